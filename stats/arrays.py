@@ -17,9 +17,14 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Progress = Callable[[float], None]
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 CELLS_PER_BATCH = 2**16  # small enough for a batch's temporaries to stay in the processor's cache
 MOST_THREADS = 4
+
+# Until a block this large has been freed, glibc hands each batch's temporaries back to the system,
+# and getting them again takes longer than the arithmetic (mallopt(3), the dynamic mmap threshold).
+np.empty(2**24, np.uint8)
 
 
 def pairs_of(systems: int) -> tuple[Ints, Ints]:
@@ -30,6 +35,16 @@ def pairs_of(systems: int) -> tuple[Ints, Ints]:
 def by_system(scores: Floats) -> Floats:
     """One contiguous row per system, which is what sorting and slicing are fast on."""
     return np.ascontiguousarray(scores.T)
+
+
+def order_by(labels: Ints) -> Ints:
+    """A stable order. NumPy finds it in linear time for integers of up to 16 bits."""
+    return np.argsort(labels.astype(np.min_scalar_type(labels.max())), kind="stable")
+
+
+def count_by_row(flags: Bools) -> Ints:
+    """Several times faster than summing them."""
+    return np.bitwise_count(np.packbits(flags, axis=1)).sum(axis=1, dtype=np.int64)
 
 
 def over_pairs(compute: Callable[[int, slice], Floats], systems: int, units: int) -> Floats:
@@ -45,8 +60,8 @@ def over_pairs(compute: Callable[[int, slice], Floats], systems: int, units: int
 
 
 def in_threads(
-    compute: Callable[[Item], Floats], items: Sequence[Item], cells: int
-) -> list[Floats]:
+    compute: Callable[[Item], Result], items: Sequence[Item], cells: int
+) -> list[Result]:
     """In order, so that no result depends on the number of cores. Small work gets no threads."""
     if cells < 8 * CELLS_PER_BATCH:
         return list(map(compute, items))

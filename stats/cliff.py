@@ -1,5 +1,7 @@
 """Cliff's delta (1993), which ignores the pairing."""
 
+from functools import partial
+
 import numpy as np
 
 from .arrays import Floats, by_system, in_threads, pairs_of
@@ -9,7 +11,7 @@ from .noise import tie_bands
 def cliffs_delta(scores: Floats, epsilon: float) -> Floats:
     """(better - worse) / n² over all pairings of two systems' scores, from sorted values."""
     n, k = scores.shape
-    tallies = [np.unique(row, return_counts=True) for row in by_system(scores)]
+    tallies = in_threads(partial(np.unique, return_counts=True), [*by_system(scores)], n * k)
     counts = np.concatenate([tally[1] for tally in tallies])
     bounds = np.cumsum([0, *(len(tally[0]) for tally in tallies)])
     pooled, place = np.unique(np.concatenate([tally[0] for tally in tallies]), return_inverse=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, by_system, over_pairs, pairs_of
+from .arrays import Floats, by_system, count_by_row, over_pairs, pairs_of
 from .noise import without_noise
 
 
@@ -20,9 +20,17 @@ def deltas(scores: Floats) -> Deltas:
     n = len(scores)
 
     def medians(first: int, seconds: slice) -> Floats:
-        ordered = rows[seconds] - rows[first]
+        found = np.zeros(len(rows[seconds]))
+        # The median is 0 unless half of the units moved one way, which spares most of the sorting.
+        rose, fell = (
+            count_by_row(moved(rows[seconds], rows[first])) for moved in (np.greater, np.less)
+        )
+        to_sort = 2 * np.maximum(rose, fell) >= n
+        ordered = rows[seconds][to_sort]
+        ordered -= rows[first]
         ordered.sort(axis=1)
-        return (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2
+        found[to_sort] = (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2
+        return found
 
     # The median's noise follows the typical score, which one huge score must not inflate.
     typical = np.sort(np.abs(rows), axis=1)[:, n // 2]

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, pairs_of
 from .friedman import Friedman
-from .studentized_range import range_quantile, range_tail
+from .studentized_range import range_quantile, range_tails
 
 
 @dataclass(frozen=True)
@@ -30,5 +30,5 @@ def nemenyi(ranking: Friedman, n: int, alpha: float) -> Nemenyi:
         critical_difference=float(q * standard_error),
         critical_difference_tie_corrected=float(q * tie_corrected_error),
         rank_gaps=gaps,
-        p_values=range_tail(distinct / standard_error, k)[position],
+        p_values=range_tails(distinct / standard_error, k)[position],
     )

@@ -47,9 +47,11 @@ def bootstrap_counts(generator: np.random.Generator, rows: int, sizes: Ints) -> 
     """How often each unit is picked when n are drawn with replacement."""
     picks_per_block = generator.multinomial(sizes.sum(), sizes / sizes.sum(), size=rows)
     for size, picks in zip(sizes, picks_per_block.T, strict=True):
-        cells = np.repeat(np.arange(rows) * size, picks)
+        cells = np.repeat(np.arange(0, rows * size, size, dtype=np.int32), picks)
         cells += generator.integers(size, size=len(cells), dtype=np.uint16)
-        yield np.bincount(cells, minlength=rows * size).reshape(rows, size).astype(np.float64)
+        counts = np.zeros((rows, size))
+        np.add.at(counts.ravel(), cells, 1.0)
+        yield counts
 
 
 def random_signs(generator: np.random.Generator, rows: int, sizes: Ints) -> Iterator[Floats]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, order_by
 
 FOLDS = 5
 
@@ -15,7 +15,7 @@ def routed_and_single(scores: Floats, groups: Ints, seed: int) -> Floats:
     n, k = scores.shape
     shuffled = np.random.default_rng(seed).permutation(n)
     folds = np.empty(n, np.int64)
-    folds[shuffled[np.argsort(groups[shuffled], kind="stable")]] = np.arange(n) % FOLDS
+    folds[shuffled[order_by(groups[shuffled])]] = np.arange(n) % FOLDS
     count = groups.max() + 1
     cells = folds * count + groups
     totals = np.stack([np.bincount(cells, column, FOLDS * count) for column in scores.T], axis=-1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, count_by_row
 
 # Sorting values is several times faster than sorting positions. The lowest 12 bits of a size are
 # below the noise level, so they carry through the sort what is needed after it: the binary
@@ -47,7 +47,7 @@ def signed_ranks(gains: Floats, magnitudes: Floats) -> SignedRanks:
     keys *= changed
     keys.sort(axis=1)
 
-    zeros = gains.shape[1] - np.count_nonzero(changed, axis=1)
+    zeros = gains.shape[1] - count_by_row(changed)
     skipped = min(zeros.min(), gains.shape[1] - 1)
     keys, zeros = keys[:, skipped:], zeros - skipped
     pairs, width = keys.shape
@@ -60,12 +60,15 @@ def signed_ranks(gains: Floats, magnitudes: Floats) -> SignedRanks:
     starts_run[np.arange(pairs), zeros % width] = True
 
     starts = np.flatnonzero(starts_run)
-    pair = starts // width
-    smaller = starts - pair * width - zeros[pair]
-    count = np.diff(starts, append=keys.size) * (smaller >= 0)
+    row_starts = np.arange(pairs + 1) * width
+    bounds = np.searchsorted(starts, row_starts)
+    smaller = starts - np.repeat(row_starts[:-1] + zeros, np.diff(bounds))
+    ends = np.append(starts, keys.size)
+    count = np.diff(ends) * (smaller >= 0)
+    wins_before = np.cumulative_sum((keys & 1).ravel(), include_initial=True)
     return SignedRanks(
-        first_run=np.searchsorted(starts, np.arange(pairs) * width),
-        rank=smaller + (count + 1) / 2,
+        first_run=bounds[:-1],
+        rank=smaller + (count + 1) * 0.5,
         count=count,
-        wins=np.add.reduceat((keys & 1).ravel(), starts),
+        wins=np.diff(wins_before.take(ends)),
     )

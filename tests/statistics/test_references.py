@@ -10,7 +10,7 @@ from statsmodels.stats.power import TTestPower
 import stats
 from stats import arrays
 from stats.bootstrap import resampled_means
-from stats.studentized_range import range_quantile, range_tail
+from stats.studentized_range import range_quantile, range_tails
 
 
 def made_up(n, k, seed=0, levels=None):
@@ -46,7 +46,7 @@ def test_nemenyi():
 @pytest.mark.parametrize("k", [2, 7, 129, 1000])
 def test_studentized_range(k):
     q = np.array([0.5, 2, 4, 6, 8])
-    assert range_tail(q, k) == pytest.approx(
+    assert range_tails(q, k) == pytest.approx(
         scipy.stats.studentized_range.sf(q, k, np.inf), rel=1e-6
     )
     assert range_quantile(0.01, k) == pytest.approx(
