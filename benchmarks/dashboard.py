@@ -6,6 +6,8 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -16,21 +18,38 @@ from benchmarks.measuring import Figure, at_most, duration, peak_of
 from tests.browser.driving import Server, settle, upload
 from tests.support import program
 
-MOVES = 7
+MOVES = 15
+SYSTEMS = 10
+PAIRS = list(combinations(range(SYSTEMS), 2))
 PAGES = ("overview", "pairs", "queries", "groups", "decision", "report", "data")
-# Times the next run in the browser, from the event that starts it until the frame after its end.
-STOPWATCH = """() => { window.timed = new Promise(done => {
-    let started, ran = false;
-    for (const kind of ["click", "keydown", "popstate"])
-        addEventListener(kind, () => (started = ran ? started : performance.now()), true);
-    const app = document.querySelector(".stApp");
-    new MutationObserver((_, observer) => {
-        if (app.dataset.testScriptState === "running") ran = true;
-        if (!ran || app.dataset.testScriptState !== "notRunning") return;
-        observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done((performance.now() - started) / 1000)));
-    }).observe(app, {attributes: true});
-}) }"""
+# Times the next run in the browser: from the event that starts it until the frame that follows
+# the server's last message and the last change to the page, whichever is later.
+STOPWATCH = """
+let started, drawn, quiet, done, wasAnswered;
+const noteChange = () => {
+    clearTimeout(quiet);
+    requestAnimationFrame(() => setTimeout(() => (drawn = performance.now())));
+    quiet = setTimeout(() => {
+        const state = document.querySelector(".stApp")?.dataset.testScriptState;
+        if (wasAnswered && state === "notRunning") done?.((drawn - started) / 1000);
+    }, 200);
+};
+window.startStopwatch = () => {
+    started = wasAnswered = undefined;
+    window.timed = new Promise((resolve) => (done = resolve));
+};
+for (const kind of ["click", "keydown", "popstate"])
+    addEventListener(kind, () => (started ??= performance.now()), true);
+window.WebSocket = class extends WebSocket {
+    constructor(...parts) {
+        super(...parts);
+        this.addEventListener("message", () => noteChange((wasAnswered = true)));
+    }
+};
+new MutationObserver(noteChange).observe(document, {
+    subtree: true, childList: true, attributeFilter: ["data-test-script-state"],
+});
+"""
 GO = """changes => {
     const address = new URL(location);
     for (const [name, value] of Object.entries(changes)) address.searchParams.set(name, value);
@@ -51,14 +70,10 @@ def dashboard() -> Iterator[tuple[Server, Path]]:
             server.kill()
 
 
-def timed(page: Page, move: Callable[[int], object], moves: int = MOVES) -> float:
-    times = []
-    for turn in range(moves):
-        page.wait_for_timeout(300)
-        page.evaluate(STOPWATCH)
-        move(turn)
-        times.append(page.evaluate("window.timed"))
-    return statistics.median(times)
+def timed(page: Page, move: Callable[[], object]) -> float:
+    page.evaluate("startStopwatch()")
+    move()
+    return page.evaluate("window.timed")
 
 
 def opened(page: Page, link: str) -> Page:
@@ -75,6 +90,7 @@ def figures() -> Iterator[Figure]:
             executable_path=program("chromium"), args=["--disable-background-networking"]
         )
         page = browser.new_page(viewport={"width": 1366, "height": 900})
+        page.add_init_script(STOPWATCH)
         with dashboard():
             yield from _moves(page)
             yield _next_query(page)
@@ -84,53 +100,51 @@ def figures() -> Iterator[Figure]:
 
 
 def _moves(page: Page) -> Iterator[Figure]:
-    link = pairlens.share(made_up.with_groups(made_up.wide(7_000, 10), 10))
+    def go(**changes: str) -> None:
+        page.evaluate(GO, changes)
 
-    def redraw() -> float:
-        return timed(page, lambda _: page.evaluate(GO, {}))
+    def fresh(name: str, view: str = "") -> None:
+        """New data, so that no move finds its result remembered."""
+        link = pairlens.share(made_up.with_groups(made_up.wide(7_000, SYSTEMS), 10))
+        opened(page, f"{link}&page={name}{view}")
 
-    moves = {
-        "Moving epsilon": lambda _: page.get_by_role("slider", name="Tie epsilon").press(
-            "ArrowRight"
-        ),
-        "Changing the pair": lambda turn: page.evaluate(GO, {"candidate": f"system{turn + 1}"}),
-    }
-    for name in ("overview", "pairs", "queries"):
-        for what, move in moves.items():
-            same = opened(page, f"{link}&page={name}") and redraw()
-            yield at_most(
-                f"{what} on {name.capitalize()}, against a redraw", timed(page, move), same, 1.5
-            )
-        arrivals = []
-        for _ in range(3):
-            timed(page, lambda _: page.evaluate(GO, {"page": "report"}), 1)
-            arrivals.append(timed(page, lambda _, to=name: page.evaluate(GO, {"page": to}), 1))
-        yield at_most(
-            f"Changing page to {name.capitalize()}, against its redraw",
-            statistics.median(arrivals),
-            same,
-            1.5,
-        )
-    opened(page, f"{link}&page=queries&show=all&query=q5")
-    same = redraw()
-    yield at_most(
-        "Changing the query, against a redraw",
-        timed(page, lambda _: page.keyboard.press("ArrowRight")),
-        same,
-        1.5,
-    )
+    def against_redraw(what: str, move: Callable[[int], float]) -> Figure:
+        times = [(move(turn), timed(page, go)) for turn in range(MOVES)]
+        moved, redrawn = map(statistics.median, zip(*times, strict=True))
+        return at_most(f"{what}, against a redraw", moved, redrawn, 1.5)
+
+    def press_right(_: int) -> float:
+        return timed(page, lambda: page.keyboard.press("ArrowRight"))
+
+    def change_pair(turn: int) -> float:
+        baseline, candidate = PAIRS[turn]
+        return timed(page, lambda: go(baseline=f"system{baseline}", candidate=f"system{candidate}"))
+
+    def arrive(name: str, _: int) -> float:
+        timed(page, lambda: go(page="queries" if name == "overview" else "overview"))
+        return timed(page, lambda: go(page=name))
+
+    for name in PAGES[:5]:
+        fresh(name)
+        page.get_by_role("slider", name="Tie epsilon").focus()
+        yield against_redraw(f"Moving epsilon on {name.capitalize()}", press_right)
+        yield against_redraw(f"Changing the pair on {name.capitalize()}", change_pair)
+        yield against_redraw(f"Changing page to {name.capitalize()}", partial(arrive, name))
+    fresh("queries", "&show=all&query=q5")
+    yield against_redraw("Changing the query", press_right)
 
 
 def _next_query(page: Page) -> Figure:
     times = []
     for n, k in ((100_000, 20), (300, 5)):
         opened(page, f"{pairlens.share(made_up.wide(n, k))}&page=queries&show=all&query=q5")
-        times.append(timed(page, lambda _: page.keyboard.press("ArrowRight")))
+        press = partial(page.keyboard.press, "ArrowRight")
+        times.append(statistics.median(timed(page, press) for _ in range(MOVES)))
     return at_most("Next query at 100,000 × 20, against 300 × 5", *times, 2)
 
 
 def _first_visits(page: Page) -> list[float]:
-    return [timed(page, lambda _, to=name: page.evaluate(GO, {"page": to}), 1) for name in PAGES]
+    return [timed(page, partial(page.evaluate, GO, {"page": name})) for name in PAGES]
 
 
 def _growth(page: Page) -> Figure:

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pairlens.analysis import firmness
+from pairlens.analysis.sensitivity import sensitivity
 from pairlens.model.settings import with_value
 from pairlens.present.advice import CAUTION, advise
-from pairlens.present.figures.sensitivity import sensitivity_figure
+from pairlens.present.figures.sensitivity import sensitivity_charts
 from pairlens.present.firmness import firmness_statements, sensitivity_sentence
-from pairlens.ui import show
+from pairlens.ui import charts, show
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import amount, bound
 
@@ -35,9 +35,9 @@ def draw(visit: Visit) -> None:
             )
 
     show.heading("As epsilon grows")
-    points = firmness.sensitivity(comparison)
+    points = sensitivity(comparison)
     show.text(sensitivity_sentence(points))
-    show.chart(sensitivity_figure(points), "sensitivity")
+    charts.chart(*sensitivity_charts(points))
 
 
 def set_amount(visit: Visit, name: str, value: float | None) -> None:

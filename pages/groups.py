@@ -2,14 +2,11 @@
 
 import streamlit as st
 
-from pairlens.analysis.routing import routing
 from pairlens.present import findings, tables
 from pairlens.present.advice import advise
-from pairlens.present.figures.heatmap import heatmap_figure
-from pairlens.present.figures.heatmap_layout import MOST_GROUPS, MOST_IN_HEATMAP, group_heatmap
+from pairlens.present.figures.heatmap import MOST_GROUPS, MOST_IN_HEATMAP, group_heatmap
 from pairlens.present.group_findings import group_findings, order_changes, routing_sentence
-from pairlens.present.statement import group_target
-from pairlens.ui import show
+from pairlens.ui import charts, show
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import bound, choice
 
@@ -46,7 +43,7 @@ def draw(visit: Visit) -> None:
     show.heading("Would routing help?")
     for statement in group_findings(comparison, column):
         show.text(statement.text)
-    show.text(routing_sentence(comparison, routing(comparison, column)))
+    show.text(routing_sentence(comparison, column))
 
 
 def draw_groups(visit: Visit, column: str) -> None:
@@ -69,15 +66,8 @@ def draw_groups(visit: Visit, column: str) -> None:
 
 def draw_heatmap(visit: Visit, column: str, groups: int) -> None:
     comparison, shown = visit.comparison, visit.shown_systems(MOST_IN_HEATMAP)
-    heatmap = group_heatmap(comparison, shown, column)
     show.heading(f"Mean delta against {comparison.settings.baseline}")
-    show.chart(
-        heatmap_figure(heatmap),
-        "groups",
-        lambda row, place: (
-            group_target(column, heatmap.rows[row]) | {"candidate": heatmap.columns[place]}
-        ),
-    )
+    charts.heatmap(group_heatmap(comparison, shown, column), "groups")
     cut = f"These are the {MOST_GROUPS} groups where systems differ most. " * (groups > MOST_GROUPS)
     some = findings.shown_systems(len(shown), comparison.primary)
-    show.colour_scale(f"Click a cell to open its queries. {cut}{some}")
+    charts.colour_scale(f"Click a cell to open its queries. {cut}{some}")

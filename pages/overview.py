@@ -5,11 +5,10 @@ import streamlit as st
 from pairlens.analysis.diagram import MOST_SHOWN, diagram
 from pairlens.present import caveats, findings, tables
 from pairlens.present.advice import advise
-from pairlens.present.figures.cd import cd_figure
+from pairlens.present.figures.cd import cd_chart
 from pairlens.present.group_findings import across_groups
-from pairlens.present.statement import pair_target
 from pairlens.present.systems_table import systems_table
-from pairlens.ui import address, show
+from pairlens.ui import address, charts, show
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import bound
 from pairlens.ui.yardstick import project_yardstick
@@ -68,13 +67,7 @@ def draw_diagram(visit: Visit, shown: list[str]) -> None:
             width=300,
         )
     drawn = diagram(result, shown)
-    show.chart(
-        cd_figure(drawn, is_narrow=show.is_phone()),
-        "cd",
-        lambda place: (
-            {"page": "pairs"} if shown[place] == baseline else pair_target(baseline, shown[place])
-        ),
-    )
+    charts.chart(cd_chart(drawn, baseline, is_narrow=show.is_phone()))
     show.text(
         " ".join(
             [findings.diagram_caption(result, drawn), *findings.diagram_remarks(result, drawn)]

@@ -4,12 +4,10 @@ import streamlit as st
 
 from pairlens.analysis import queries
 from pairlens.present import findings, tables
-from pairlens.present.figures.differences import MOST_POINTS, differences_figure, scatter_figure
-from pairlens.present.figures.heatmap import heatmap_figure
-from pairlens.present.figures.heatmap_layout import MEASURES, MOST_IN_HEATMAP, pair_heatmap
-from pairlens.present.figures.interval import interval_figure
-from pairlens.present.statement import pair_target
-from pairlens.ui import address, show
+from pairlens.present.figures.differences import MOST_POINTS, differences_chart, scatter_chart
+from pairlens.present.figures.heatmap import MEASURES, MOST_IN_HEATMAP, pair_heatmap
+from pairlens.present.figures.interval import interval_chart
+from pairlens.ui import address, charts, show
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import choice
 from pairlens.ui.yardstick import project_yardstick
@@ -25,18 +23,14 @@ def draw(visit: Visit) -> None:
 def draw_heatmaps(visit: Visit) -> None:
     comparison, shown = visit.comparison, visit.shown_systems(MOST_IN_HEATMAP)
     show.heading("Every pair, row against column")
-    show.colour_scale(
+    charts.colour_scale(
         "Blue means that the row is better than the column. * marks pairs that Wilcoxon with Holm "
         "separates; m counts the queries that changed. Click a cell to open that pair. "
         + findings.shown_systems(len(shown), comparison.primary)
     )
     measures = list(MEASURES)
     options = {"left": measures, "right": [*measures[1:], measures[0]]}
-
-    def cell(row: int, column: int) -> address.Changes:
-        kept = {side: address.get(side) or None for side in options}
-        return pair_target(shown[column], shown[row]) | kept
-
+    kept = {side: address.get(side) or None for side in options}
     with st.container(horizontal=True, key="beside"):
         for side, its_options in options.items():
             with st.container():
@@ -47,7 +41,7 @@ def draw_heatmaps(visit: Visit) -> None:
                     format_func=MEASURES.get,
                     label_visibility="collapsed",
                 )
-                show.chart(heatmap_figure(pair_heatmap(comparison, shown, measure)), side, cell)
+                charts.heatmap(pair_heatmap(comparison, shown, measure), f"{side} heatmap", kept)
 
 
 def draw_pair(visit: Visit) -> None:
@@ -59,16 +53,10 @@ def draw_pair(visit: Visit) -> None:
     )
     show.table(tables.pair_table(comparison))
     project_yardstick(visit)
-    show.chart(interval_figure(comparison), "interval")
-
-    def query(position: int) -> address.Changes:
-        return {"page": "queries", "show": "all", "query": comparison.dataset.id_of(position)}
-
-    left, right = st.columns(2)
-    with left:
-        show.chart(differences_figure(comparison), "differences", query)
-    with right:
-        show.chart(scatter_figure(comparison), "scatter", query)
+    charts.chart(interval_chart(comparison))
+    for place, make in zip(st.columns(2), (differences_chart, scatter_chart), strict=True):
+        with place:
+            charts.chart(make(comparison))
     count = len(queries.changes(comparison).queries)
     thinned = f"Of {count:,} queries, the extremes and an even spread are drawn. " * (
         count > MOST_POINTS

@@ -9,7 +9,7 @@ from pairlens.export.data import as_csv
 from pairlens.export.formats import ExportOptions, export
 from pairlens.export.markdown import markdown_note
 from pairlens.export.report import Report
-from pairlens.present.figures.heatmap_layout import MEASURES
+from pairlens.present.figures.heatmap import MEASURES
 from pairlens.present.methods import methods_paragraph
 from pairlens.sharing.links import link_to
 from pairlens.ui import address, show

@@ -3,14 +3,14 @@
 from .arrays import pairs_of
 from .bars import bars, pairs_without_bar
 from .bonett_price import pass_score
-from .bootstrap import first_place_shares
+from .bootstrap import first_place_shares, resampled_means
 from .by_group import intervals_by_group, wilcoxon_by_group
 from .cliff import cliffs_delta
 from .concentration import concentration_p
 from .deltas import Deltas, deltas, mean_deltas
 from .fragility import wins_that_carry_the_gain, wins_to_spare
 from .friedman import Friedman, friedman
-from .holm import holm
+from .holm import holm, least_holm
 from .interval import IntervalMethod, intervals
 from .margin import worst_plausible_gain
 from .nemenyi import Nemenyi, nemenyi
@@ -40,6 +40,7 @@ __all__ = [
     "holm",
     "intervals",
     "intervals_by_group",
+    "least_holm",
     "mean_deltas",
     "nemenyi",
     "outcomes",
@@ -48,6 +49,7 @@ __all__ = [
     "pass_score",
     "permutation_p",
     "ranks_within_units",
+    "resampled_means",
     "routed_and_single",
     "smallest_detectable",
     "units_needed",

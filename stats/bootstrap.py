@@ -21,11 +21,9 @@ def expanded_tail(n: int, alpha: float) -> float:
     return float(ndtr(-np.sqrt(n / (n - 1)) * stdtrit(n - 1, 1 - alpha / 2)))
 
 
-def bootstrap_intervals(
-    scores: Floats, alpha: float, resamples: int, seed: int, progress: Progress | None = None
-) -> Floats:
-    """The low ends and the high ends, as two rows."""
-    means = by_system(resampled_means(scores, resamples, seed, progress))
+def bootstrap_intervals(scores: Floats, resampled: Floats, alpha: float) -> Floats:
+    """The low ends and the high ends, as two rows, from the scores' `resampled_means`."""
+    means = by_system(resampled)
 
     def ends(first: int, seconds: slice) -> Floats:
         return percentile_ends(means[seconds] - means[first], len(scores), alpha)
@@ -43,8 +41,8 @@ def percentile_ends(resampled: Floats, n: int, alpha: float) -> Floats:
     return np.stack([low, resampled[:, last - outside]])
 
 
-def first_place_shares(scores: Floats, resamples: int, seed: int) -> Floats:
+def first_place_shares(resampled: Floats) -> Floats:
     """How often each system has the best mean. Systems that tie for it share the credit."""
-    low, high = tie_bands(resampled_means(scores, resamples, seed), 0)
+    low, high = tie_bands(resampled, 0)
     leads = high >= low.max(axis=1, keepdims=True)
     return (leads / leads.sum(axis=1, keepdims=True)).mean(axis=0)

@@ -1,10 +1,11 @@
 """The interval of the mean difference, by the method that suits the scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from .arrays import Floats, Progress
+from .arrays import Floats
 from .bonett_price import bonett_price_intervals
-from .bootstrap import bootstrap_intervals
+from .bootstrap import bootstrap_intervals, resampled_means
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,14 @@ class IntervalMethod:
     pass_score: float | None = None  # set for pass/fail scores, on which the bootstrap fails
 
 
-def intervals(scores: Floats, method: IntervalMethod, progress: Progress | None = None) -> Floats:
-    """The low ends and the high ends for all pairs, as two rows, in the scores' own direction."""
+def intervals(
+    scores: Floats, method: IntervalMethod, resample: Callable[..., Floats] = resampled_means
+) -> Floats:
+    """The low ends and the high ends for all pairs, as two rows, in the scores' own direction.
+
+    `resample` lets a caller keep the resampled means, which have other uses.
+    """
     if method.pass_score:
         return bonett_price_intervals(scores, method.alpha, method.pass_score)
-    return bootstrap_intervals(scores, method.alpha, method.resamples, method.seed, progress)
+    resampled = resample(scores, method.resamples, method.seed)
+    return bootstrap_intervals(scores, resampled, method.alpha)

@@ -78,9 +78,19 @@ class Comparison:
 
     def intervals(self, matrix: ScoreMatrix) -> Floats:
         method = self.interval_method(matrix)
+        return self.memo.get(
+            ("intervals", matrix.selection, method),
+            lambda: stats.intervals(matrix.scores, method, lambda *_: self.resampled(matrix)),
+        )
+
+    def resampled(self, matrix: ScoreMatrix) -> Floats:
+        """Each system's mean in each resample."""
+        draws = self.settings.resamples, self.settings.seed
         report = partial(progress.report, f"Resampling {matrix.selection.metric}")
-        key = ("intervals", matrix.selection, method)
-        return self.memo.get(key, lambda: stats.intervals(matrix.scores, method, report))
+        return self.memo.get(
+            ("resampled", matrix.selection, draws),
+            lambda: stats.resampled_means(matrix.scores, *draws, report),
+        )
 
     def interval_method(self, matrix: ScoreMatrix) -> stats.IntervalMethod:
         chosen = self.settings

@@ -6,7 +6,7 @@ from pairlens import stats
 from pairlens.analysis import firmness, leads, queries
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.firmness import Fragility
-from pairlens.analysis.groups import GroupResult, pair_by_group
+from pairlens.analysis.groups import GroupResult, suspect_groups
 from pairlens.analysis.leads import Concentration
 from pairlens.model.errors import InputError
 
@@ -68,7 +68,7 @@ def _decide(comparison: Comparison) -> Decision:
 
 
 def _groups(comparison: Comparison, columns: list[str]) -> list[GroupResult]:
-    return [group for column in columns for group in pair_by_group(comparison, column)]
+    return [group for column in columns for group in suspect_groups(comparison, column)]
 
 
 def _guard_breach(comparison: Comparison, metric: str) -> GuardBreach | None:

@@ -1,27 +1,12 @@
 """How firm the finding for the chosen pair is."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from pairlens import stats
 from pairlens.analysis.comparison import Comparison
-from pairlens.analysis.results import pair_place
-from pairlens.model import progress
 from pairlens.model.dataset import Floats, Ints
-
-EPSILON_STEPS = 12
-
-
-@dataclass(frozen=True)
-class AtEpsilon:
-    epsilon: float
-    wins: int
-    ties: int
-    losses: int
-    rank_biserial: float
-    verdict: str
 
 
 @dataclass(frozen=True)
@@ -75,53 +60,6 @@ def fragility(comparison: Comparison) -> Fragility | None:
     return comparison.memo.get(("fragility", matrix.selection, names), compute)
 
 
-def sensitivity(comparison: Comparison) -> list[AtEpsilon]:
-    """The pair's result at each epsilon, from 0 until nearly all its units tie."""
-    result, chosen = comparison.primary, comparison.settings
-    matrix = result.matrix
-    sizes = np.abs(_gains(comparison))
-    top = np.quantile(sizes[sizes > 0], 0.95) if sizes.any() else 1.0
-    steps = {float(f"{step:.2g}") for step in np.linspace(0, top, EPSILON_STEPS)} | {result.epsilon}
-    return [
-        comparison.memo.get(
-            (
-                "at epsilon",
-                matrix.selection,
-                comparison.pair_names,
-                chosen.holm,
-                result.method,
-                step,
-            ),
-            partial(_at_epsilon, comparison, step),
-        )
-        for step in sorted(steps)
-    ]
-
-
-def _at_epsilon(comparison: Comparison, epsilon: float) -> AtEpsilon:
-    matrix, pair, alpha = comparison.primary.matrix, comparison.pair, comparison.settings.alpha
-    columns = matrix.columns(*comparison.pair_names)
-    test = stats.wilcoxon(matrix.direction * matrix.scores[:, columns], epsilon)
-    k = len(comparison.systems)
-    p, most_tests = test.p_values.item(), k * (k - 1) // 2
-    # Holm's p lies between the plain p and Bonferroni's, so the other pairs seldom need testing.
-    ranks_speak = p * most_tests < alpha
-    if p < alpha and not ranks_speak:
-        progress.report(f"Testing every pair at epsilon {epsilon:g}", 0)
-        p_values = stats.wilcoxon(matrix.oriented, epsilon).p_values
-        ranks_speak = comparison.primary.holm(p_values)[pair_place(columns, k)] < alpha
-    verdict = stats.verdicts(
-        changed=test.wins + test.losses,
-        ranks_speak=np.array([ranks_speak]),
-        rank_biserial=test.rank_biserial,
-        mean_gain=np.array([matrix.direction * pair.mean_delta]),
-        interval=np.array([[pair.ci_low], [pair.ci_high]]),
-    )
-    wins, losses = test.wins.item(), test.losses.item()
-    ties = matrix.n - wins - losses
-    return AtEpsilon(epsilon, wins, ties, losses, test.rank_biserial.item(), verdict.item())
-
-
 def power(comparison: Comparison) -> Power | None:
     """None if the differences do not vary, which leaves nothing to estimate from."""
     gains, alpha = _gains(comparison), comparison.settings.alpha
@@ -168,6 +106,6 @@ def first_place_shares(comparison: Comparison) -> dict[str, float]:
     matrix, method = comparison.primary.matrix, comparison.primary.method
     shares = comparison.memo.get(
         ("first place", matrix.selection, method),
-        lambda: stats.first_place_shares(matrix.oriented, method.resamples, method.seed),
+        lambda: stats.first_place_shares(matrix.direction * comparison.resampled(matrix)),
     )
     return dict(sorted(zip(comparison.systems, shares.tolist(), strict=True), key=lambda s: -s[1]))

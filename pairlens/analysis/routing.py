@@ -7,6 +7,7 @@ import numpy as np
 from pairlens import stats
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.groups import systems_by_group
+from pairlens.model.dataset import Floats, Ints
 
 LOW_AGREEMENT = 0.3  # Kendall's W
 # Folds share their training data, so held-out gains vary more than their interval knows.
@@ -15,36 +16,62 @@ STRICTER_ALPHA = 0.2
 
 @dataclass(frozen=True)
 class Routing:
-    column: str
-    winners: dict[str, str]
     gain: float  # over the best single system, on held-out units; positive is better
     gain_low: float
     gain_high: float
     confidence: float
-    kendalls_w: float
 
     @property
     def pays(self) -> bool:
-        return len(set(self.winners.values())) > 1 and self.gain_low > 0
+        return self.gain_low > 0
 
-    @property
-    def is_the_problem(self) -> bool:
-        return self.pays and self.kendalls_w < LOW_AGREEMENT
+
+@dataclass(frozen=True)
+class HeldOut:
+    gain: float
+    scores: Floats  # per unit, of the best single system and of its group's best
+
+
+def winners(comparison: Comparison, column: str) -> dict[str, str]:
+    """The system with the best mean in each group."""
+    units, by_name = systems_by_group(comparison, column), _by_name(comparison)
+    best = by_name[(comparison.primary.matrix.direction * units.means[:, by_name]).argmax(axis=1)]
+    return dict(zip(units.names, map(comparison.systems.__getitem__, best), strict=True))
 
 
 def routing(comparison: Comparison, column: str) -> Routing:
-    result, units = comparison.primary, systems_by_group(comparison, column)
-    direction, systems = result.matrix.direction, comparison.systems
+    result = comparison.primary
     method = replace(result.method, alpha=result.method.alpha * STRICTER_ALPHA, pass_score=None)
-    by_name = np.argsort(systems)  # so that the order of the input breaks no tie
+    held_out = _held_out(comparison, column)
+    low, high = comparison.memo.get(
+        ("routing", result.matrix.selection, column, method),
+        lambda: stats.intervals(held_out.scores, method)[:, 0].tolist(),
+    )
+    return Routing(held_out.gain, low, high, 1 - method.alpha)
 
-    def held_out_gain() -> list[float]:
-        scores = direction * units.scores[:, by_name]
-        pair = stats.routed_and_single(scores, units.groups, method.seed)
-        return [stats.mean_deltas(pair).item(), *stats.intervals(pair, method)[:, 0].tolist()]
 
-    key = ("routing", result.matrix.selection, column, method)
-    gain, low, high = comparison.memo.get(key, held_out_gain)
-    best = by_name[(direction * units.means[:, by_name]).argmax(axis=1)]
-    winners = {group: systems[place] for group, place in zip(units.names, best, strict=True)}
-    return Routing(column, winners, gain, low, high, 1 - method.alpha, result.friedman.kendalls_w)
+def is_a_routing_problem(comparison: Comparison, column: str) -> bool:
+    """The queries agree little on the order, and routing pays. The costly test comes last."""
+    return (
+        comparison.primary.friedman.kendalls_w < LOW_AGREEMENT
+        and len(set(winners(comparison, column).values())) > 1
+        and _held_out(comparison, column).gain > 0
+        and routing(comparison, column).pays
+    )
+
+
+def _held_out(comparison: Comparison, column: str) -> HeldOut:
+    matrix, seed = comparison.primary.matrix, comparison.settings.seed
+
+    def compute() -> HeldOut:
+        units = systems_by_group(comparison, column)
+        scores = matrix.direction * units.scores[:, _by_name(comparison)]
+        pair = stats.routed_and_single(scores, units.groups, seed)
+        return HeldOut(stats.mean_deltas(pair).item(), pair)
+
+    return comparison.memo.get(("held out", matrix.selection, column, seed), compute)
+
+
+def _by_name(comparison: Comparison) -> Ints:
+    """So that the order of the input breaks no tie."""
+    return np.argsort(comparison.systems)

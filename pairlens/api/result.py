@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pairlens.analysis import firmness
 from pairlens.analysis.diagram import diagram, leaders
 from pairlens.analysis.results import Pair
+from pairlens.analysis.sensitivity import sensitivity
 from pairlens.api.inputs import Inputs
 from pairlens.export import data
 from pairlens.export.formats import ExportOptions, export, format_of
@@ -66,27 +67,26 @@ class Result:
 
     def figure(self, name: str = "cd") -> "go.Figure":
         """cd, a heatmap such as rank-biserial, groups, differences, scatter or sensitivity."""
-        from pairlens.present.figures import cd, differences, heatmap, heatmap_layout, sensitivity
+        from pairlens.export.plotly_figures import chart_figure, heatmap_figure
+        from pairlens.present.figures import cd, differences, heatmap
+        from pairlens.present.figures.sensitivity import sensitivity_charts
 
         comparison = self._comparison
         shown, columns = leaders(comparison.primary), comparison.groupings
         match name:
             case "cd":
-                return cd.cd_figure(diagram(comparison.primary, shown)).update_layout(
-                    template="simple_white"
-                )
+                drawn = diagram(comparison.primary, shown)
+                return chart_figure(cd.cd_chart(drawn, comparison.settings.baseline))
             case "groups" if columns:
-                return heatmap.heatmap_figure(
-                    heatmap_layout.group_heatmap(comparison, shown, columns[0])
-                )
+                return heatmap_figure(heatmap.group_heatmap(comparison, shown, columns[0]))
             case "differences":
-                return differences.differences_figure(comparison)
+                return chart_figure(differences.differences_chart(comparison))
             case "scatter":
-                return differences.scatter_figure(comparison)
+                return chart_figure(differences.scatter_chart(comparison))
             case "sensitivity":
-                return sensitivity.sensitivity_figure(firmness.sensitivity(comparison))
-            case _ if name in heatmap_layout.MEASURES:
-                return heatmap.heatmap_figure(heatmap_layout.pair_heatmap(comparison, shown, name))
+                return chart_figure(*sensitivity_charts(sensitivity(comparison)))
+            case _ if name in heatmap.MEASURES:
+                return heatmap_figure(heatmap.pair_heatmap(comparison, shown, name))
         raise InputError(f"There is no figure {name} for this comparison.")
 
     def to_markdown(self) -> str:

@@ -20,7 +20,7 @@ from pairlens.model.errors import InputError
 from pairlens.model.phrases import listed
 from pairlens.present.caveats import scope_notes
 from pairlens.present.figures.cd_layout import CdLayout, cd_layout
-from pairlens.present.figures.heatmap_layout import MEASURES, MOST_IN_HEATMAP, Heatmap, pair_heatmap
+from pairlens.present.figures.heatmap import MEASURES, MOST_IN_HEATMAP, Heatmap, pair_heatmap
 from pairlens.present.figures.style import BETTER, WORSE, widest
 
 FIGURES = ("cd", *MEASURES)
@@ -32,6 +32,7 @@ CHINESE_AND_JAPANESE_FONTS = (
     "Yu Gothic",
 )
 POINTS_PER_INCH = 72
+HEATMAP_LEGEND = "Row against column; blue is better. * Separated (Wilcoxon, Holm)."
 
 logging.getLogger("fontTools.subset").setLevel(logging.ERROR)  # it remarks on every Korean font
 _drawing = threading.Lock()  # matplotlib's settings are global
@@ -68,7 +69,8 @@ def figure_file(
             figure = _cd(layout, width, font_size)
         else:
             shown = leaders(result, most or min(MOST_IN_HEATMAP, max(4, int(width * 2))))
-            figure = _heatmap(pair_heatmap(comparison, shown, name), width, font_size)
+            legend = HEATMAP_LEGEND + " m changed." * (name == "rank-biserial")
+            figure = _heatmap(pair_heatmap(comparison, shown, name), legend, width, font_size)
         _add_footer(figure, [note.text for note in scope_notes(comparison)], font_size)
         file = io.BytesIO()
         figure.savefig(file, format=kind, metadata=metadata)
@@ -108,11 +110,11 @@ def _cd(layout: CdLayout, width: float, font_size: float) -> Figure:
     top, bottom = layout.y_range
     line = 1.3 * font_size / POINTS_PER_INCH
     figure = Figure((width, (bottom - top + 1) * line))
-    left, right = (_inches_wide(figure, layout.names(align)) for align in ("right", "left"))
+    left, right = (_inches_wide(figure, layout.names_aligned(align)) for align in ("right", "left"))
     axes = _axes(figure, left, line, right, 0)
     axes.set(xlim=layout.x_range, ylim=(bottom, top))
     axes.set_axis_off()
-    for lines, weight in ((layout.rules, 0.09), (layout.stems.values(), 0.07), (layout.bars, 0.32)):
+    for lines, weight in ((layout.rules, 0.09), (layout.stems, 0.07), (layout.bars, 0.32)):
         for points in lines:
             axes.plot(
                 *zip(*points, strict=True),
@@ -121,12 +123,12 @@ def _cd(layout: CdLayout, width: float, font_size: float) -> Figure:
                 clip_on=False,
                 solid_capstyle="butt",
             )
-    for label in layout.labels:
+    for label in (*layout.labels, *layout.names.values()):
         axes.text(label.x, label.y, label.text, ha=label.align, va="center")
     return figure
 
 
-def _heatmap(heatmap: Heatmap, width: float, font_size: float) -> Figure:
+def _heatmap(heatmap: Heatmap, legend: str, width: float, font_size: float) -> Figure:
     k, line = len(heatmap.rows), 1.3 * font_size / POINTS_PER_INCH
     row_height = line * (max(1, *(label.count("\n") for label in heatmap.row_labels)) + 1.5)
     figure = Figure((width, k * row_height + 5.5 * line))
@@ -152,8 +154,6 @@ def _heatmap(heatmap: Heatmap, width: float, font_size: float) -> Figure:
     axes.spines[:].set_visible(False)
     height = figure.get_figheight()
     figure.text(0.5, 1 - 0.3 * line / height, heatmap.title, ha="center", va="top")
-    legend = "Row against column; blue is better. * Separated (Wilcoxon, Holm)."
-    legend += " m changed." * heatmap.title.startswith("Rank")
     small = min(0.85 * font_size, width * POINTS_PER_INCH / (0.56 * len(legend)))
     figure.text(0.5, 1.3 * line / height, legend, ha="center", size=small)
     return figure

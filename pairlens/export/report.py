@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from pairlens.analysis import firmness, queries
+from pairlens.analysis import queries
 from pairlens.analysis.comparison import Comparison
+from pairlens.analysis.sensitivity import sensitivity
 from pairlens.model.errors import InputError
 from pairlens.model.phrases import listed
 from pairlens.model.reading import Reading, Role
@@ -86,7 +87,7 @@ class Report:
             "queries": partial(self.top, "all"),
             "losses": partial(self.top, "losses"),
             "wins": partial(self.top, "wins"),
-            "sensitivity": lambda: Table("", [], [*map(asdict, firmness.sensitivity(comparison))]),
+            "sensitivity": lambda: Table("", [], [*map(asdict, sensitivity(comparison))]),
             **({"reviews": self.reviews_table} if self.reviews else {}),
         }
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from pairlens.analysis import firmness
 from pairlens.analysis.comparison import Comparison
+from pairlens.analysis.sensitivity import AtEpsilon
 from pairlens.model.phrases import counted, listed
 from pairlens.present.findings import units
 from pairlens.present.numbers import digits_for, p_is
@@ -94,7 +95,7 @@ def _first_place(comparison: Comparison) -> Statement:
     return Statement(f"The best mean goes to {listed(often)} of resamples.")
 
 
-def sensitivity_sentence(points: list[firmness.AtEpsilon]) -> str:
+def sensitivity_sentence(points: list[AtEpsilon]) -> str:
     changes = [
         f"{after.verdict} by epsilon {after.epsilon:g}"
         for before, after in pairwise(points)

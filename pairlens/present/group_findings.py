@@ -2,7 +2,7 @@
 
 from pairlens.analysis import groups
 from pairlens.analysis.comparison import Comparison
-from pairlens.analysis.routing import Routing, routing
+from pairlens.analysis.routing import is_a_routing_problem, routing, winners
 from pairlens.model.phrases import listed
 from pairlens.present.numbers import digits_for, level
 from pairlens.present.statement import Statement, group_target
@@ -23,12 +23,13 @@ def group_findings(comparison: Comparison, column: str) -> list[Statement]:
             f"{column} counts equally."
         )
         found.append(Statement(text, target=target))
-    if (routed := routing(comparison, column)).is_the_problem:
+    if is_a_routing_problem(comparison, column):
         text = (
             f"This looks like a routing problem: the queries agree little on the order of the "
-            f"systems (W = {routed.kendalls_w:.2f}), and the winner changes with {column}."
+            f"systems (W = {comparison.primary.friedman.kendalls_w:.2f}), and the winner changes "
+            f"with {column}."
         )
-        found.append(Statement(text, routing_sentence(comparison, routed), target))
+        found.append(Statement(text, routing_sentence(comparison, column), target))
     return found
 
 
@@ -43,13 +44,14 @@ def order_changes(comparison: Comparison, column: str) -> list[Statement]:
     return found or [Statement("The means keep their overall order in every group.")]
 
 
-def routing_sentence(comparison: Comparison, routed: Routing) -> str:
-    winners, digits = set(routed.winners.values()), digits_for(comparison)
-    if len(winners) == 1:
-        return f"{winners.pop()} has the best mean in every group, so routing has nothing to gain."
+def routing_sentence(comparison: Comparison, column: str) -> str:
+    best = set(winners(comparison, column).values())
+    if len(best) == 1:
+        return f"{best.pop()} has the best mean in every group, so routing has nothing to gain."
+    routed, digits = routing(comparison, column), digits_for(comparison)
     ends = digits.interval(routed.gain_low, routed.gain_high)
     interval = f"{level(1 - routed.confidence)} interval {ends}"
-    start = f"On held-out queries, sending each {routed.column} to its own best system"
+    start = "On held-out queries, sending each group to its own best system"
     if routed.pays:
         return f"{start} gains {digits.score(routed.gain)} over the best single one ({interval})."
     return f"{start} shows no gain over the best single one ({interval})."

@@ -55,6 +55,12 @@ def digits_for(comparison: Comparison, metric: str = "") -> Digits:
     return comparison.memo.get(("digits", name), usual_size)
 
 
+def round_step(least: float) -> float:
+    """The smallest of ..., 0.5, 1, 2, 5, 10, ... that is no less."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(size * power for size in (1, 2, 5, 10) if size * power >= least)
+
+
 def p_value(value: float | None) -> str:
     if value is None:
         return MISSING

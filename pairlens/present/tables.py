@@ -7,7 +7,7 @@ from functools import partial
 from pairlens.analysis import groups, queries
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.results import PAIR_FIELDS, MetricResult, Pair
-from pairlens.analysis.routing import routing
+from pairlens.analysis.routing import winners
 from pairlens.model.phrases import counted, shortened
 from pairlens.present.numbers import MISSING, digits_for, effect, size_word
 from pairlens.present.pair_columns import (
@@ -130,10 +130,10 @@ def metrics_table(
 
 
 def groups_table(comparison: Comparison, column: str) -> Table:
-    winners = routing(comparison, column).winners
+    best = winners(comparison, column)
     records = [
         asdict(group)
-        | {"ties": group.n - group.wins - group.losses, "best_system": winners.get(group.group)}
+        | {"ties": group.n - group.wins - group.losses, "best_system": best.get(group.group)}
         for group in groups.pair_by_group(comparison, column)
     ]
 

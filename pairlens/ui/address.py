@@ -1,6 +1,6 @@
 """The address bar, which is the only place where the state of a view is kept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -22,18 +22,20 @@ def get(name: str, choices: Sequence[str] = ()) -> str:
     return value if value in choices or not choices else choices[0]
 
 
-def _changed(changes: Changes) -> dict[str, str | Sequence[str]]:
+def _changed(now: dict[str, list[str]], changes: Changes) -> dict[str, str | Sequence[str]]:
     """None removes a parameter. Naming a page starts it afresh, and naming an id everything."""
-    kept = {} if "id" in changes or "project" in changes else parameters()
+    kept = {} if "id" in changes or "project" in changes else now
     if "page" in changes:
         kept = {name: values for name, values in kept.items() if name in LASTING}
     return {name: value for name, value in {**kept, **changes}.items() if value is not None}
 
 
-def href(changes: Changes) -> str:
-    return f"?{urlencode(_changed(changes), doseq=True)}"
+def linker() -> Callable[[Changes], str]:
+    """Makes links from the present address, which is slow to ask Streamlit for."""
+    now = parameters()
+    return lambda changes: f"?{urlencode(_changed(now, changes), doseq=True)}"
 
 
 def go(changes: Changes) -> None:
     """One write, so that Back undoes it in one step."""
-    st.query_params.from_dict(_changed(changes))
+    st.query_params.from_dict(_changed(parameters(), changes))

@@ -1,6 +1,5 @@
 """The controls that every page of a comparison shares."""
 
-import math
 from functools import partial
 from typing import Any
 
@@ -12,6 +11,7 @@ from pairlens.model.phrases import counted
 from pairlens.model.reading import Role
 from pairlens.model.review import wrongly_labelled
 from pairlens.model.settings import CHOICES, NO_FAMILY, with_value
+from pairlens.present.numbers import round_step
 from pairlens.ui import address, show
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import amount, bound
@@ -66,9 +66,7 @@ def _set_metric(visit: Visit, metric: str) -> None:
 def _epsilon(visit: Visit) -> None:
     comparison = visit.comparison
     epsilon = comparison.epsilon(comparison.metric)
-    rough_step = queries.usual_difference(comparison) / EPSILON_STEPS
-    power = 10 ** math.floor(math.log10(rough_step))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough_step)
+    step = round_step(queries.usual_difference(comparison) / EPSILON_STEPS)
     steps = {float(f"{step * place:.6g}") for place in range(EPSILON_STEPS + 1)}
 
     def changed(value: float | None) -> None:
@@ -83,7 +81,7 @@ def _epsilon(visit: Visit) -> None:
         format_func="{:.12g}".format,
         help="Scores that differ by this much or less count as a tie. Means do not change.",
     )
-    amount("Exact epsilon", epsilon, changed, step=float(step), label_visibility="collapsed")
+    amount("Exact epsilon", epsilon, changed, step=step, label_visibility="collapsed")
     show.text(
         f"Epsilon turns {counted(queries.ties_from_epsilon(comparison), 'query')} into ties.",
         "caption",

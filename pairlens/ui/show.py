@@ -1,4 +1,4 @@
-"""Puts text, tables and figures on the page.
+"""Puts text and tables on the page.
 
 Streamlit reads Markdown in nearly every label, and fetches the images that it finds there. So
 users' text reaches the page only through these escaped templates, or as a select box's options.
@@ -7,11 +7,10 @@ users' text reaches the page only through these escaped templates, or as a selec
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from pairlens.model import progress
@@ -23,25 +22,26 @@ from pairlens.present.statement import Statement
 from pairlens.present.table import Table
 from pairlens.ui import address
 
-STATIC = Path(__file__).parent / "static"
 PATIENCE = 0.6
 NOTES_IN_SIGHT = 3
 
 
+@cache
+def static(name: str) -> str:
+    return (Path(__file__).parent / "static" / name).read_text("utf-8")
+
+
 def page_setup() -> None:
-    st.html(f"<style>{markup.stylesheet()}{(STATIC / 'app.css').read_text('utf-8')}</style>")
+    st.html(f"<style>{markup.stylesheet()}{static('app.css')}{static('charts.css')}</style>")
     with st.container(key="script"):
-        st.html(
-            f"<script>{(STATIC / 'app.js').read_text('utf-8')}</script>",
-            unsafe_allow_javascript=True,
-        )
+        st.html(f"<script>{static('app.js')}</script>", unsafe_allow_javascript=True)
 
 
 def text(words: str, style: str = "", link: tuple[str, address.Changes] | None = None) -> None:
     """`style` is finding, caption, notice or problem."""
     label, target = link or ("", None)
     if words or link:
-        st.html(markup.part("paragraph", words, style, target, label, address.href))
+        st.html(markup.part("paragraph", words, style, target, label, address.linker()))
 
 
 def heading(words: str) -> None:
@@ -49,7 +49,7 @@ def heading(words: str) -> None:
 
 
 def table(data: Table) -> None:
-    st.html(markup.part("table", data, address.href))
+    st.html(markup.part("table", data, address.linker()))
 
 
 def titled_table(data: Table) -> None:
@@ -59,11 +59,11 @@ def titled_table(data: Table) -> None:
 
 def statements(items: Sequence[Statement]) -> None:
     if items:
-        st.html(markup.part("statements", items, address.href))
+        st.html(markup.part("statements", items, address.linker()))
 
 
 def advice(data: Advice, candidate: str, reasons: Sequence[Statement]) -> None:
-    st.html(markup.part("advice", data, candidate, reasons, address.href))
+    st.html(markup.part("advice", data, candidate, reasons, address.linker()))
 
 
 def notes(summary: str, items: Iterable[Note]) -> None:
@@ -77,7 +77,7 @@ def notes(summary: str, items: Iterable[Note]) -> None:
 def links(
     items: Iterable[tuple[str, address.Changes]], current: str = "", style: str = "chips"
 ) -> None:
-    st.html(markup.part("links", items, address.href, current, style))
+    st.html(markup.part("links", items, address.linker(), current, style))
 
 
 def passage(title: str, content: str | list[Span]) -> None:
@@ -85,39 +85,8 @@ def passage(title: str, content: str | list[Span]) -> None:
     st.html(markup.part("passage", title, spans))
 
 
-def chart(
-    figure: go.Figure, name: str, leads_to: Callable[..., address.Changes] | None = None
-) -> None:
-    """`leads_to` gets the clicked point's custom data."""
-    # A click is an event: a new key clears the selection, so that the same point works again.
-    key = f"{name}-{st.session_state.get('clicks', 0)}"
-
-    def clicked() -> None:
-        points = st.session_state[key].selection.points
-        if leads_to and points and "customdata" in points[0]:
-            st.session_state.clicks = st.session_state.get("clicks", 0) + 1
-            address.go(leads_to(*points[0]["customdata"]))
-
-    on_select: Any = clicked if leads_to else "ignore"
-    with st.container(key=f"chart-{name}", gap=None):
-        config = {"displayModeBar": False}
-        st.plotly_chart(
-            figure, key=key, on_select=on_select, selection_mode="points", config=config
-        )
-    least = figure.layout.meta["least_width"]
-    st.html(
-        f"<style>.st-key-chart-{name}, .st-key-beside > :has(.st-key-chart-{name}) "
-        f"{{ --least: {least}px; }}</style>"
-    )
-
-
 def is_phone() -> bool:
     return "Mobi" in st.context.headers.get("User-Agent", "")
-
-
-def colour_scale(caption: str) -> None:
-    """A heatmap's legend. Plotly's own would take as long to draw as the heatmap."""
-    st.html(markup.part("colour_scale", caption))
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes]) -> None:

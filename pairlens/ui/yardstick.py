@@ -1,11 +1,11 @@
 """The pair's effect size among its project's earlier ones. It names and links none of them."""
 
-from pairlens.present.figures.history import history_figure
+from pairlens.present.figures.history import history_chart
 from pairlens.present.history import standing_sentence
 from pairlens.sharing.history import standing
 from pairlens.store.comparisons import find
 from pairlens.store.database import default_database
-from pairlens.ui import show
+from pairlens.ui import charts, show
 from pairlens.ui.visit import Visit
 
 
@@ -19,4 +19,4 @@ def project_yardstick(visit: Visit) -> None:
     found = standing(visit.comparison.pair.rank_biserial, metric, visit.saved, project)
     show.text(f"{visit.comparison.settings.candidate}: {standing_sentence(found, metric)}")
     if found.earlier:
-        show.chart(history_figure(found), "history")
+        charts.chart(history_chart(found))

@@ -98,16 +98,26 @@ def choose(page, label, option):
     wait_until(is_picked, seconds=30)
 
 
-def click_in_chart(page, chart, selector, place):
-    mark = page.locator(f".st-key-chart-{chart} {selector}").nth(place)
-    expect(mark).to_be_attached()
+def click_point(page, chart, symbol, place):
+    """Clicks a little beside a point of a series, and returns the hint that it showed."""
+    figure = page.get_by_role("figure", name=chart)
+    series = figure.locator("text").filter(has_text=symbol)
+    expect(series).to_be_attached()
     settle(page)
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(page.locator(".hovertext")).to_be_attached()
+    figure.scroll_into_view_if_needed()
+    glyph = series.evaluate(
+        """(text, place) => {
+            const {x, y, width, height} = text.getExtentOfChar(place);
+            const middle = new DOMPoint(x + width / 2, y + height / 2);
+            return middle.matrixTransform(text.getScreenCTM()).toJSON();
+        }""",
+        place,
+    )
+    page.mouse.move(glyph["x"] - 3, glyph["y"] + 3)
+    hint = figure.locator(".pointer span").inner_text()
     page.mouse.down()
     page.mouse.up()
+    return hint
 
 
 def pasted(page):

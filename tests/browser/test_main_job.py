@@ -1,12 +1,13 @@
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import pairlens
 from tests.browser.driving import (
     choose,
-    click_in_chart,
+    click_point,
     downloaded,
     main_of,
     open_tab,
@@ -42,7 +43,8 @@ def test_upload_compare_click_through_and_share(serve, visit):
     assert f"{rough.ci_low:.3f}{rough.ci_high:.3f}" != f"{first.ci_low:.3f}{first.ci_high:.3f}"
 
     open_tab(page, "Pairs")
-    click_in_chart(page, "left", ".bars .point", 5)  # the second row's last cell
+    heatmap = page.get_by_role("table", name="Rank-biserial")
+    heatmap.get_by_role("row", name=re.compile("^dense")).get_by_role("link").last.click()
     sees(page, "dense is better than bm25")
     page.get_by_role("link", name="See the queries").click()
     page.get_by_role("table", name="Biggest losses").get_by_role("row").nth(1).get_by_role(
@@ -95,12 +97,33 @@ def test_back_forward_and_reload(home, visit):
 def test_points_open_queries_and_keys_step_through_them(home, visit):
     losses = list(pairlens.compare(SAMPLE).table("losses").query_id)
     page = visit(f"{pairlens.share(SAMPLE)}&page=pairs")
-    click_in_chart(page, "differences", ".trace:last-child .point", 0)
+    assert click_point(page, "Differences by query", "▼", 0) == "signature\n−0.500"
     sees(page, f"id: {losses[0]}")
     page.keyboard.press("ArrowRight")
     sees(page, f"id: {losses[1]}")
     page.get_by_role("button", name="Previous").click()
     sees(page, f"id: {losses[0]}")
+
+
+def test_the_diagram_and_the_group_heatmap_are_links(home, visit):
+    page = visit(f"{pairlens.share(SAMPLE)}&epsilon=0.05")
+    page.get_by_role("figure").get_by_role("link", name="fusion").click()
+    sees(page, "fusion against bm25")
+    open_tab(page, "Groups")
+    heatmap = page.get_by_role("table", name="Mean delta against the baseline")
+    heatmap.get_by_role("row", name="misspellings").get_by_role("link").first.click()
+    sees(page, "All queries (45)")
+    view = {"group": "misspellings", "candidate": "reranker", "epsilon": "0.05"}
+    assert view.items() <= parameters(page).items()
+
+
+def test_a_tap_opens_a_point(home, visit):
+    link = pairlens.share(pd.DataFrame({"base": [0, 1], "new": [1, 0]}, ["a&b=c #1", "other"]))
+    page = visit(f"{link}&page=pairs", has_touch=True)
+    page.get_by_role("figure", name="Scores by query").locator(".pointer").tap(
+        position={"x": 20, "y": 12}
+    )
+    sees(page, "Query a&b=c #1")
 
 
 def test_groups_lead_to_queries_and_narrow_the_analysis(home, visit):
@@ -188,7 +211,7 @@ def test_a_folder_of_runs_shows_rankings(home, visit, tmp_path):
     upload(page, tmp_path / "runs", place=1)
     page.get_by_role("link", name="first topic").click()
     expect(page.get_by_role("table", name="dense").get_by_role("row").nth(2)).to_have_text(
-        re.compile(r"2\s+a\s+2\s+▼ 1 from 1")
+        re.compile(r"2\s+a\s+2\s+▼ 1 from 1"), use_inner_text=True
     )
 
 
@@ -219,7 +242,7 @@ def test_every_page_draws_with_many_systems_at_phone_width(home, visit):
         wide(30, {f"긴 이름의 시스템 {i}": i / 500 for i in range(128)}), resamples=200
     )
     page = visit(f"{link}&top=all", viewport={"width": 390, "height": 800})
-    expect(page.locator(".annotation").filter(has_text="시스템")).to_have_count(128)
+    expect(page.get_by_role("figure").get_by_role("link", name="시스템")).to_have_count(128)
     for tab in ("Pairs", "Queries", "Groups", "Decision", "Report", "Data"):
         open_tab(page, tab)
         settle(page)

@@ -12,6 +12,7 @@ from pairlens.store.database import default_database
 from tests.browser.driving import (
     add_comment,
     choose,
+    click_point,
     downloaded,
     main_of,
     open_tab,
@@ -163,8 +164,8 @@ def test_an_upload_outlasts_a_store_that_is_down(postgres, serve, visit):
 def test_users_text_stays_text(home, visit, tmp_path):
     def hostile(name):
         return (
-            f"={name}+1 ![i](http://127.0.0.1:1/{name}) <img src=//127.0.0.1:1/{name}> "
-            f"<b>{name}</b> $x^2$ **s** #000001"
+            f"={name}+1 '\"><img src=x> ![i](http://127.0.0.1:1/{name}) "
+            f"<img src=//127.0.0.1:1/{name}> <b>{name}</b> $x^2$ **s** #000001"
         )
 
     rows = [
@@ -212,6 +213,10 @@ def test_users_text_stays_text(home, visit, tmp_path):
         open_tab(page, tab)
         expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert_inert(page)
+    open_tab(page, "Pairs")
+    assert click_point(page, "Scores by query", "▲", 0).count("'\"><img src=x>") == 1
+    sees(page, "<b>r</b>")
+    open_tab(page, "Report")
 
     for name in ("Pairs", "Systems", "Candidates", "Metrics", "Groups", "Queries", "Reviews"):
         choose(page, "Table", name)

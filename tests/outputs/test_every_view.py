@@ -1,5 +1,7 @@
 """Every page and report copes with small, gappy and degenerate results."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,9 +58,11 @@ def test_nothing_breaks(seed):
         app.run()
         assert not app.exception, (view, app.exception[0].stack_trace)
         shown = " ".join(element.proto.body for element in app.get("html"))
+        shown += " ".join(element.proto.json for element in app.get("bidi_component"))
+        assert ("<figure" in shown) == (view["page"] in ("overview", "pairs", "decision"))
         assert 'aria-current="page"' in shown
         assert 'class="pl problem"' not in shown, view
-        assert " nan" not in shown, view
+        assert not re.search(r"\b(nan|inf)\b", shown), view
     for kind in ("text", "json", "markdown", "latex", *["html"] * (seed < 6)):
         assert export(result.report, kind, ExportOptions(detailed=True))
     for name in result.report.tables():

@@ -80,9 +80,9 @@ def test_figures_fit_plotlys_schema(sample, name):
 
 
 def test_a_heatmap_reads_row_against_column(sample):
-    colours, texts, _ = sample.figure("rank-biserial").data
-    assert colours.z[0][3] == -colours.z[3][0] == sample.pair.rank_biserial
-    assert f"+{sample.pair.rank_biserial:.2f}*<br>m={sample.pair.changed}" in texts.text
+    [cells] = sample.figure("rank-biserial").data
+    assert cells.z[0][3] == -cells.z[3][0] == sample.pair.rank_biserial
+    assert cells.text[0][3] == f"+{sample.pair.rank_biserial:.2f}*<br>m={sample.pair.changed}"
 
 
 def test_the_markdown_note_has_what_a_pull_request_needs(sample):
@@ -172,11 +172,12 @@ def test_pdf_figures_show_korean_at_the_chosen_width(tmp_path, figure):
 def test_a_bar_between_equal_ranks_is_visible_and_labels_do_not_share_a_line():
     ranks = {"a": 1.5, "b": 1.5, "c" * 60: 3.2, "d": 3.8}
     layout = cd_layout(Diagram(ranks, 4, 0.9, [(0, 1), (2, 3)], [], [], [], []), 28)
-    assert all(layout.x_range[0] < label.x < layout.x_range[1] for label in layout.labels)
+    labels = [*layout.labels, *layout.names.values()]
+    assert all(layout.x_range[0] < label.x < layout.x_range[1] for label in labels)
     (start, _), (end, _) = layout.bars[0]
     assert start < 1.48 < 1.52 < end
-    left_of_text = [label for label in layout.labels if label.system and label.align == "left"]
-    assert [label.system[0] for label in left_of_text] == ["d", "c"]
+    left_of_text = [label for label in layout.names.values() if label.align == "left"]
+    assert [label.text[0] for label in left_of_text] == ["d", "c"]
     assert left_of_text[1].y - left_of_text[0].y >= 2
 
 

@@ -48,7 +48,7 @@ def test_an_unchanged_set_does_not_rule_out_a_loss(higher_is_better):
 
 def test_first_place_is_shared_between_equals():
     scores = np.random.default_rng(0).random((30, 1)) + np.array([0, 0, -1])
-    assert stats.first_place_shares(scores, 500, 0).tolist() == [0.5, 0.5, 0]
+    assert stats.first_place_shares(stats.resampled_means(scores, 500, 0)).tolist() == [0.5, 0.5, 0]
 
 
 def test_routing_finds_a_real_gain_and_none_in_noise():
@@ -69,7 +69,7 @@ def test_each_group_gets_what_it_would_get_alone(is_pass_fail):
     method = stats.IntervalMethod(0.05, 1000, 0, stats.pass_score(pair))
     tests, ends = (
         stats.wilcoxon_by_group(pair, groups, 0.1),
-        stats.intervals_by_group(pair, groups, method),
+        stats.intervals_by_group(pair, groups, method, np.ones(5, bool)),
     )
     for group in range(4):
         alone = stats.wilcoxon(pair[groups == group], 0.1)

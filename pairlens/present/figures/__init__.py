@@ -1,1 +1,1 @@
-"""One figure per file. The layouts are shared by the page (Plotly) and by print (matplotlib)."""
+"""One figure per file, each described once: the page, Plotly and matplotlib only draw them."""

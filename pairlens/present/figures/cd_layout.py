@@ -7,35 +7,27 @@ import math
 from dataclasses import dataclass
 
 from pairlens.analysis.diagram import Diagram
+from pairlens.present.figures.chart import Label, Line
 from pairlens.present.figures.style import wrapped
+from pairlens.present.numbers import round_step
 
 BAR_SPACING = 0.5
 RULER_HEIGHT = -2.1
 TICK = 0.3
 
-Line = list[tuple[float, float]]
-
-
-@dataclass(frozen=True)
-class Label:
-    text: str
-    x: float
-    y: float
-    align: str  # which end of the text stands at x: "left", "center" or "right"
-    system: str = ""
-
 
 @dataclass(frozen=True)
 class CdLayout:
     rules: list[Line]
-    stems: dict[str, Line]
+    stems: list[Line]
     bars: list[Line]
     labels: list[Label]
+    names: dict[str, Label]  # by system
     x_range: tuple[float, float]
     y_range: tuple[float, float]
 
-    def names(self, align: str) -> list[str]:
-        return [label.text for label in self.labels if label.system and label.align == align]
+    def names_aligned(self, align: str) -> list[str]:
+        return [label.text for label in self.names.values() if label.align == align]
 
 
 def cd_layout(diagram: Diagram, label_cells: int) -> CdLayout:
@@ -60,40 +52,34 @@ def cd_layout(diagram: Diagram, label_cells: int) -> CdLayout:
         name: wrapped(f"{name} ({rank:.2f})", label_cells, 120 // label_cells + 1)
         for name, rank in diagram.mean_ranks.items()
     }
-    names, half = list(texts), math.ceil(len(texts) / 2)
-    stems, bottom = {}, top
+    systems, half = list(texts), math.ceil(len(texts) / 2)
+    stems, names, bottom = [], {}, top
     # Each side starts from its outer end, so that no stem crosses another.
     for side, edge, align in (
-        (names[:half], low - 3 * unit, "right"),
-        (names[: half - 1 : -1], end + 3 * unit, "left"),
+        (systems[:half], low - 3 * unit, "right"),
+        (systems[: half - 1 : -1], end + 3 * unit, "left"),
     ):
         y = top
         for name in side:
             height = texts[name].count("\n") + 1.35
             rank, middle = diagram.mean_ranks[name], y + height / 2
-            stems[name] = [(rank, 0.0), (rank, middle), (edge, middle)]
-            labels.append(
-                Label(
-                    texts[name],
-                    edge + (1.5 if align == "left" else -1.5) * unit,
-                    middle,
-                    align,
-                    name,
-                )
-            )
+            stems.append([(rank, 0.0), (rank, middle), (edge, middle)])
+            gap = (1.5 if align == "left" else -1.5) * unit
+            names[name] = Label(texts[name], edge + gap, middle, align)
             y += height
         bottom = max(bottom, y)
-    # Plotly drops a label that lies outside the range, if only by rounding.
     ceiling = -1.6 if difference is None else RULER_HEIGHT - 1.5
-    return CdLayout(rules, stems, bars, labels, (low - 5 * unit, end + 5 * unit), (ceiling, bottom))
+    # Plotly drops a label that lies outside the range, if only by rounding.
+    x_range = (low - 5 * unit, end + 5 * unit)
+    return CdLayout(rules, stems, bars, labels, names, x_range, (ceiling, bottom))
 
 
 def _axis(low: int, high: int, span: float) -> tuple[list[Line], list[Label]]:
-    step = next(step for step in (1, 2, 5, 10, 20, 50, 100, 200, 10**6) if span / step <= 11)
+    step = int(round_step(max(span / 11, 1)))
     ticks = [low, *(t for t in range(low + 1, high + 1) if t % step == 0 and t - low >= 0.6 * step)]
     rules: list[Line] = [[(tick, 0), (tick, -TICK)] for tick in ticks]
     rules.append([(low, 0), (high, 0)])
-    return rules, [Label(str(tick), tick, -0.9, "center") for tick in ticks]
+    return rules, [Label(str(tick), tick, -0.9) for tick in ticks]
 
 
 def _bars(spans: list[tuple[float, float]], overhang: float) -> list[Line]:

@@ -1,19 +1,19 @@
 """The pair query by query: sorted differences, and one system's scores against the other's."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from pairlens.analysis import queries
 from pairlens.analysis.comparison import Comparison
 from pairlens.model.dataset import Ints
 from pairlens.model.phrases import shortened
-from pairlens.present.figures.base import Spec, axis, figure, guide
-from pairlens.present.figures.style import NEUTRAL, OUTCOME_COLOURS, plotly_text, wrapped
+from pairlens.present.figures.chart import Chart, Points, axis_around, guide
+from pairlens.present.figures.style import OUTCOME_COLOURS, wrapped
 from pairlens.present.numbers import digits_for
 
 MOST_POINTS = 400
 EXTREMES = 75
-HEIGHT = 340
+HEIGHT = 270
+SYMBOLS = {0: "●", 1: "▲", -1: "▼"}
 
 
 def drawn_rows(count: int) -> Ints:
@@ -24,67 +24,66 @@ def drawn_rows(count: int) -> Ints:
     return np.concatenate([np.arange(EXTREMES), middle, np.arange(count - EXTREMES, count)])
 
 
-def differences_figure(comparison: Comparison) -> go.Figure:
-    """A click gives the query's position in the data set, as in `scatter_figure`."""
-    changes, epsilon = queries.changes(comparison), comparison.epsilon(comparison.metric)
-    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -epsilon, "y1": epsilon}
-    band |= {"fillcolor": NEUTRAL, "opacity": 0.25, "line": {"width": 0}, "layer": "below"}
-    rows = drawn_rows(len(changes.queries))
-    return figure(
-        _points(comparison, rows, rows + 1, changes.deltas[rows]),
-        HEIGHT,
-        xaxis=axis("Queries, from biggest loss to biggest win"),
-        yaxis=axis("Candidate minus baseline"),
-        shapes=[band, guide("y", 0)],
-    )
-
-
-def scatter_figure(comparison: Comparison) -> go.Figure:
+def differences_chart(comparison: Comparison) -> Chart:
     changes = queries.changes(comparison)
     rows = drawn_rows(len(changes.queries))
-    x, y = changes.baseline[rows], changes.candidate[rows]
-    low, high = float(min(x.min(), y.min())), float(max(x.max(), y.max()))
-    equal = {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "layer": "below"}
-    baseline, candidate = (plotly_text(wrapped(name, 40, 2)) for name in comparison.pair_names)
-    return figure(
-        _points(comparison, rows, x, y),
+    x = axis_around(rows + 1, "Queries, from biggest loss to biggest win")
+    band = comparison.epsilon(comparison.metric)
+    return Chart(
+        "Differences by query",
+        x,
+        axis_around([*changes.deltas[[0, -1]], -band, band], "Candidate minus baseline"),
         HEIGHT,
-        xaxis=axis(baseline),
-        yaxis=axis(candidate),
-        shapes=[equal | {"line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}],
+        lines=[guide((x.start, 0), (x.end, 0))],
+        points=_points(comparison, rows, rows + 1, changes.deltas[rows]),
+        band=band,
     )
 
 
-def _points(comparison: Comparison, rows: Ints, x: np.ndarray, y: np.ndarray) -> list[Spec]:
-    dataset, changes, digits = (
-        comparison.dataset,
-        queries.changes(comparison),
-        digits_for(comparison),
+def scatter_chart(comparison: Comparison) -> Chart:
+    changes = queries.changes(comparison)
+    rows = drawn_rows(len(changes.queries))
+    scores = changes.baseline[rows], changes.candidate[rows]
+    x, y = (axis_around(scores, wrapped(name, 40, 2)) for name in comparison.pair_names)
+    return Chart(
+        "Scores by query",
+        x,
+        y,
+        HEIGHT,
+        lines=[guide((x.start, y.start), (x.end, y.end))],
+        points=_points(comparison, rows, *scores),
     )
+
+
+def _points(comparison: Comparison, rows: Ints, x: np.ndarray, y: np.ndarray) -> list[Points]:
+    ids, hints = _ids_and_hints(comparison, rows)
     outcomes = queries.outcomes(comparison)[rows]
-    traces = []
-    for outcome, symbol in {0: "circle", 1: "triangle-up", -1: "triangle-down"}.items():
-        own = outcomes == outcome
-        positions = changes.queries[rows[own]].tolist()
-        names = (
-            shortened(dataset.text_of(query) or dataset.id_of(query), 60) for query in positions
+    return [
+        Points(
+            x[own].tolist(),
+            y[own].tolist(),
+            OUTCOME_COLOURS[outcome],
+            symbol,
+            hints=hints[own].tolist(),
+            queries=ids[own].tolist(),
         )
-        deltas = map(digits.delta, changes.deltas[rows[own]].tolist())
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "x": x[own].tolist(),
-                "y": y[own].tolist(),
-                "marker": {
-                    "color": OUTCOME_COLOURS[outcome],
-                    "symbol": symbol,
-                    "size": 8,
-                    "opacity": 0.75,
-                },
-                "customdata": [[query] for query in positions],
-                "hovertext": [plotly_text(f"{n}\n{d}") for n, d in zip(names, deltas, strict=True)],
-                "hoverinfo": "text",
-            }
-        )
-    return traces
+        for outcome, symbol in SYMBOLS.items()
+        if (own := outcomes == outcome).any()
+    ]
+
+
+def _ids_and_hints(comparison: Comparison, rows: Ints) -> np.ndarray:
+    def compute() -> np.ndarray:
+        dataset, changes = comparison.dataset, queries.changes(comparison)
+        positions = changes.queries[rows]
+        ids = dataset.queries.take(positions).to_pylist()
+        texts = ids if dataset.texts is None else dataset.texts.take(positions).to_pylist()
+        deltas = map(digits_for(comparison).delta, changes.deltas[rows].tolist())
+        hints = [
+            f"{shortened(text or query, 60)}\n{delta}"
+            for query, text, delta in zip(ids, texts, deltas, strict=True)
+        ]
+        return np.array([ids, hints], object)
+
+    selection = comparison.pair_matrix(comparison.metric).selection
+    return comparison.memo.get(("points", selection), compute)

@@ -1,42 +1,26 @@
 """This effect size among a project's earlier ones."""
 
-import plotly.graph_objects as go
+from collections.abc import Sequence
 
 from pairlens.analysis.history import Standing
-from pairlens.present.figures.base import Spec, axis, figure, guide, hidden_axis
+from pairlens.present.figures.chart import Axis, Chart, Label, Points, guide
 from pairlens.present.figures.style import BETTER, NEUTRAL, WORSE
+from pairlens.present.numbers import effect
 
 
-def history_figure(standing: Standing) -> go.Figure:
-    earlier: Spec = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": list(standing.earlier),
-        "hoverinfo": "x",
-    }
-    earlier |= {
-        "y": [0] * len(standing.earlier),
-        "marker": {"color": NEUTRAL, "size": 9, "opacity": 0.6},
-    }
-    this: Spec = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [standing.effect],
-        "y": [0],
-        "hoverinfo": "x",
-    }
-    this |= {"text": ["this one"], "textposition": "top center"}
-    this |= {
-        "marker": {
-            "color": BETTER if standing.effect > 0 else WORSE,
-            "size": 14,
-            "symbol": "diamond",
-        }
-    }
-    return figure(
-        [earlier, this],
-        110,
-        xaxis=axis("Rank-biserial in this project", range=[-1.15, 1.15]),
-        yaxis=hidden_axis(-0.6, 1),
-        shapes=[guide("x", 0)],
+def history_chart(standing: Standing) -> Chart:
+    def points(effects: Sequence[float], colour: str, symbol: str, size: int) -> Points:
+        return Points(effects, [0] * len(effects), colour, symbol, size, [*map(effect, effects)])
+
+    return Chart(
+        "Effect sizes in this project",
+        Axis(-1.15, 1.15, "Rank-biserial in this project"),
+        Axis(-0.6, 1.4),
+        46,
+        lines=[guide((0, -0.6), (0, 1.4))],
+        points=[
+            points(standing.earlier, NEUTRAL, "●", 9),
+            points([standing.effect], BETTER if standing.effect > 0 else WORSE, "◆", 15),
+        ],
+        labels=[Label("this one", standing.effect, 0.8)],
     )

@@ -1,29 +1,26 @@
 """The pair's mean delta with its interval, against zero."""
 
-import plotly.graph_objects as go
-
 from pairlens.analysis.comparison import Comparison
-from pairlens.present.figures.base import Spec, axis, figure, guide, hidden_axis
+from pairlens.present.figures.chart import Axis, Chart, Label, Lines, Points, axis_around, guide
 from pairlens.present.figures.style import NEUTRAL, VERDICT_COLOURS
 from pairlens.present.numbers import digits_for, level
 
 
-def interval_figure(comparison: Comparison) -> go.Figure:
-    pair, digits = comparison.pair, digits_for(comparison)
+def interval_chart(comparison: Comparison) -> Chart:
+    pair = comparison.pair
     colour = VERDICT_COLOURS.get(pair.verdict, NEUTRAL)
-    low, high = min(pair.ci_low, 0), max(pair.ci_high, 0)
-    room = 0.15 * (high - low) or 1
-    line: Spec = {"type": "scatter", "mode": "lines", "x": [pair.ci_low, pair.ci_high], "y": [0, 0]}
-    line |= {"line": {"color": colour, "width": 4}, "hoverinfo": "skip"}
-    mean: Spec = {"type": "scatter", "mode": "markers+text", "x": [pair.mean_delta], "y": [0]}
-    mean |= {"marker": {"color": colour, "size": 13}, "hoverinfo": "skip"}
-    mean |= {"text": [digits.delta(pair.mean_delta)], "textposition": "top center"}
     better = "right" if comparison.higher_is_better(comparison.metric) else "left"
     title = f"Mean delta, {level(comparison.settings.alpha)} interval; better is to the {better}"
-    return figure(
-        [line, mean],
-        120,
-        xaxis=axis(title, range=[low - room, high + room]),
-        yaxis=hidden_axis(-0.6, 1),
-        shapes=[guide("x", 0)],
+    return Chart(
+        "Mean delta and its interval",
+        axis_around([0, pair.ci_low, pair.ci_high, pair.mean_delta], title),
+        Axis(-0.6, 1.4),
+        46,
+        lines=[
+            guide((0, -0.6), (0, 1.4)),
+            Lines([[(pair.ci_low, 0), (pair.ci_high, 0)]], colour, 4),
+        ],
+        points=[Points([pair.mean_delta], [0], colour, size=14)],
+        labels=[Label(digits_for(comparison).delta(pair.mean_delta), pair.mean_delta, 0.8)],
+        beside=(24, 24),
     )

@@ -1,24 +1,19 @@
-"""The colours of every figure, and users' text made safe and short enough to draw."""
+"""The colours of every figure, and users' text made short enough to draw."""
 
-import html
 from collections.abc import Iterable
 from unicodedata import east_asian_width
 
 BETTER, WORSE, NEUTRAL = "#1b7fdc", "#e8640c", "#8a8f98"
-INK = "#31333f"  # on the page, app.css turns this into the text colour of the theme
+INK = "#31333f"  # on the page, charts.css turns this into the text colour of the theme
 OUTCOME_COLOURS = {1: BETTER, -1: WORSE, 0: NEUTRAL}
 VERDICT_COLOURS = {"better": BETTER, "worse": WORSE}
 PIXELS_PER_CELL = 7.2  # a Latin letter at the figures' font size; a Korean one is two cells wide
 
 
-def plotly_text(text: str) -> str:
-    """Plotly reads tags in text, and Streamlit replaces theme colours such as #000001 in it."""
-    return (
-        html.escape(text, quote=False)
-        .replace("#", "&#35;")
-        .replace("$", "&#36;")
-        .replace("\n", "<br>")
-    )
+def shade_colour(shade: float) -> str:
+    """From -1 to 1. Translucent, so that 0 is nearly the page's own colour, light or dark."""
+    opacity = 0.04 + 0.76 * min(abs(shade), 1)
+    return f"{OUTCOME_COLOURS[(shade > 0) - (shade < 0)]}{round(255 * opacity):02x}"
 
 
 def text_cells(text: str) -> int:

@@ -31,7 +31,7 @@ if (!window.pairlensReady) {
     if (event.target.id === "copy-link") return copyLink(event.target);
     if (event.target.dataset.copy) return copy(event.target, decodeURIComponent(event.target.dataset.copy));
     if (!event.target.closest("#copy-note")) document.getElementById("copy-note")?.setAttribute("hidden", "");
-    const row = getSelection().isCollapsed ? event.target.closest(".pl tbody tr") : null;
+    const row = getSelection().isCollapsed ? event.target.closest(".pl thead + tbody tr") : null;
     const link = event.target.closest('.pl a[href^="?"]') ?? row?.querySelector("td:first-child a");
     if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();

@@ -1,0 +1,85 @@
+"""Work that is skipped for speed changes no result."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import rankdata
+
+import pairlens
+from pairlens import stats
+from pairlens.analysis import firmness
+from pairlens.analysis.comparison import Comparison
+from pairlens.analysis.groups import pair_by_group, suspect_groups
+from pairlens.analysis.sensitivity import sensitivity
+
+
+def made_up(seed, n, k, spread):
+    draw = np.random.default_rng(seed)
+    scores = draw.normal(draw.uniform(0, spread, k), 1, (n, k)).round(1)
+    return pd.DataFrame(scores, [f"q{i}" for i in range(n)], [f"s{i}" for i in range(k)])
+
+
+def changed(comparison, **changes):
+    return Comparison(comparison.dataset, replace(comparison.settings, **changes), comparison.memo)
+
+
+@pytest.mark.parametrize("holm", ["all", "baseline"])
+@pytest.mark.parametrize(("k", "spread"), [(4, 1.5), (12, 4), (40, 1)])
+def test_the_sensitivity_plot_gives_the_verdict_of_the_whole_comparison(holm, k, spread):
+    blunted = 0
+    for seed in range(8):
+        frame = made_up(seed, 30, k, spread)
+        comparison = pairlens.compare(frame, holm=holm, resamples=200).report.comparison
+        for candidate in ("s1", "s2"):
+            chosen = changed(comparison, candidate=candidate)
+            for point in sensitivity(chosen):
+                pair = changed(chosen, epsilon=(("score", point.epsilon),)).pair
+                assert (point.verdict, point.wins) == (pair.verdict, pair.wins)
+                blunted += pair.wilcoxon_p < 0.05 <= pair.holm_p
+    assert blunted
+
+
+@pytest.fixture
+def resampled_sizes(monkeypatch):
+    """The number of units in each bootstrap from here on."""
+    sizes, draw = [], stats.resampled_means.__globals__["weighted_totals"]
+    monkeypatch.setitem(
+        stats.resampled_means.__globals__,
+        "weighted_totals",
+        lambda values, *rest: sizes.append(len(values)) or draw(values, *rest),
+    )
+    return sizes
+
+
+def test_each_group_is_resampled_once_and_only_when_it_matters(resampled_sizes):
+    frame = made_up(0, 120, 2, 0).assign(category=np.repeat(list("abc"), [30, 40, 50]))
+    frame.loc[frame.category == "b", "s1"] -= 2
+    comparison = pairlens.compare(frame).report.comparison
+    [suspect] = suspect_groups(comparison, "category")
+    assert (suspect.group, suspect.verdict, resampled_sizes) == ("b", "worse", [40])
+    assert pair_by_group(comparison, "category")[0] == suspect
+    pair_by_group(changed(comparison, epsilon=(("score", 1.0),)), "category")
+    assert resampled_sizes == [40, 30, 50]
+
+
+def test_one_bootstrap_serves_every_alpha_and_the_first_places(resampled_sizes):
+    comparison = pairlens.compare(made_up(0, 50, 3, 1), lower_is_better="score").report.comparison
+    assert changed(comparison, alpha=0.2).pair.ci_low > comparison.pair.ci_low
+    means = comparison.primary.means
+    assert next(iter(firmness.first_place_shares(comparison))) == min(means, key=means.get)
+    assert resampled_sizes == [50]
+
+
+@pytest.mark.parametrize("n", [2, 3, 8, 9])
+def test_medians_with_about_half_of_the_units_moved(n):
+    scores = np.random.default_rng(n).integers(3, size=(n, 30)).astype(float)
+    first, second = stats.pairs_of(30)
+    expected = np.median(scores[:, second] - scores[:, first], axis=0)
+    assert stats.deltas(scores).medians.tolist() == expected.tolist()
+
+
+def test_ranks_do_not_depend_on_the_batch():
+    scores = np.random.default_rng(0).random((30_000, 20)).round(1)
+    assert np.array_equal(stats.ranks_within_units(scores, 0), rankdata(-scores, axis=1))
