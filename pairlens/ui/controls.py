@@ -13,6 +13,7 @@ from pairlens.model.review import wrongly_labelled
 from pairlens.model.settings import CHOICES, NO_FAMILY, with_value
 from pairlens.present.numbers import round_step
 from pairlens.ui import address, show
+from pairlens.ui.slider import slider
 from pairlens.ui.visit import Visit
 from pairlens.ui.widgets import amount, bound
 
@@ -69,19 +70,23 @@ def _epsilon(visit: Visit) -> None:
     step = round_step(queries.usual_difference(comparison) / EPSILON_STEPS)
     steps = {float(f"{step * place:.6g}") for place in range(EPSILON_STEPS + 1)}
 
-    def changed(value: float | None) -> None:
-        visit.change(epsilon=with_value(visit.asked.epsilon, comparison.metric, value))
+    def setting(value: float | None) -> Any:
+        return with_value(visit.asked.epsilon, comparison.metric, value)
 
-    bound(
-        st.select_slider,
+    slider(
         "Tie epsilon",
-        epsilon,
-        changed,
-        options=sorted(steps | {epsilon}),
-        format_func="{:.12g}".format,
-        help="Scores that differ by this much or less count as a tie. Means do not change.",
+        "epsilon",
+        {f"{e:.12g}": visit.spelling("epsilon", setting(e)) for e in sorted(steps | {epsilon})},
+        f"{epsilon:.12g}",
+        "Scores that differ by this much or less count as a tie. Means do not change.",
     )
-    amount("Exact epsilon", epsilon, changed, step=step, label_visibility="collapsed")
+    amount(
+        "Exact epsilon",
+        epsilon,
+        lambda value: visit.change(epsilon=setting(value)),
+        step=step,
+        label_visibility="collapsed",
+    )
     show.text(
         f"Epsilon turns {counted(queries.ties_from_epsilon(comparison), 'query')} into ties.",
         "caption",
@@ -91,14 +96,12 @@ def _epsilon(visit: Visit) -> None:
 def _resamples(visit: Visit) -> None:
     comparison = visit.comparison
     resamples = comparison.settings.resamples
-    bound(
-        st.select_slider,
+    slider(
         "Bootstrap resamples",
-        resamples,
-        lambda value: visit.change(resamples=value),
-        options=sorted({*RESAMPLES, resamples}),
-        format_func="{:,}".format,
-        help="More resamples make the interval's ends steadier, not narrower.",
+        "resamples",
+        {f"{n:,}": visit.spelling("resamples", n) for n in sorted({*RESAMPLES, resamples})},
+        f"{resamples:,}",
+        "More resamples make the interval's ends steadier, not narrower.",
     )
     if comparison.matrix(comparison.metric).pass_score:
         show.text("Resamples do not apply to the intervals of pass/fail scores.", "caption")

@@ -50,12 +50,12 @@ class Visit:
     def shown_systems(self, most: int | None = None) -> list[str]:
         return leaders(self.comparison.primary, most if address.get("top") == "all" else MOST_SHOWN)
 
+    def spelling(self, name: str, value: Any) -> list[str] | None:
+        """A setting as the address holds it, which is not at all if it is the saved one."""
+        return None if value == getattr(self.saved.settings, name) else spelled(value)
+
     def setting_changes(self, **values: Any) -> dict[str, list[str] | None]:
-        """Settings as changes to the address."""
-        saved = self.saved.settings
-        return {
-            name: None if v == getattr(saved, name) else spelled(v) for name, v in values.items()
-        }
+        return {name: self.spelling(name, value) for name, value in values.items()}
 
     def change(self, **values: Any) -> None:
         address.go(self.setting_changes(**values))

@@ -37,6 +37,9 @@ def test_upload_compare_click_through_and_share(serve, visit):
     page.get_by_role("spinbutton", name="Exact epsilon").fill("0.123")
     page.keyboard.press("Enter")
     sees(page, f"{pairlens.compare(SAMPLE, epsilon=0.123).pair.ties} ties")
+    expect(page.get_by_role("slider", name="Tie epsilon")).to_have_attribute(
+        "aria-valuetext", "0.123"
+    )
     page.get_by_role("slider", name="Bootstrap resamples").press("Home")
     rough = pairlens.compare(SAMPLE, resamples=200).pair
     sees(page, f"+{rough.ci_low:.3f} to +{rough.ci_high:.3f}")
@@ -66,6 +69,38 @@ def test_upload_compare_click_through_and_share(serve, visit):
     expect(teammate.get_by_role("slider", name="Bootstrap resamples")).to_have_attribute(
         "aria-valuetext", "200"
     )
+
+
+def test_the_answer_follows_a_held_slider_and_back_undoes_the_drag(home, visit):
+    page = visit(f"{pairlens.share(SAMPLE)}&epsilon=0.0123")
+    slider = page.get_by_role("slider", name="Tie epsilon")
+    at_first = f"{pairlens.compare(SAMPLE, epsilon=0.0123).pair.ties} ties"
+    sees(page, at_first)
+    box, seen = slider.bounding_box(), set()
+    page.mouse.move(box["x"] + 10, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    for share in (0.3, 0.9, 0.6):
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + 40, steps=12)
+        epsilon = slider.get_attribute("aria-valuetext")
+        seen.add(ties := pairlens.compare(SAMPLE, epsilon=epsilon).pair.ties)
+        sees(page, f"{ties} ties")
+    page.mouse.up()
+    assert len(seen) == 3
+    expect(page.get_by_role("spinbutton", name="Exact epsilon")).to_have_value(epsilon)
+    expect(slider).to_have_attribute("aria-valuetext", epsilon)
+    page.go_back()
+    sees(page, at_first)
+    expect(slider).to_have_attribute("aria-valuetext", "0.0123")
+
+
+def test_quick_key_presses_all_count(home, visit):
+    page = visit(pairlens.share(SAMPLE))
+    sees(page, "10,000 bootstrap resamples")
+    slider = page.get_by_role("slider", name="Bootstrap resamples")
+    for _ in range(4):
+        slider.press("ArrowLeft")
+    sees(page, "from 500 bootstrap resamples")
+    expect(slider).to_have_attribute("aria-valuetext", "500")
 
 
 def test_serve_prints_the_link_of_its_files(serve, visit):
