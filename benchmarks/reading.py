@@ -3,8 +3,10 @@
 import io
 import json
 from collections.abc import Iterator
+from functools import partial
 
 import ir_measures
+import numpy as np
 import pandas as pd
 
 from benchmarks import made_up
@@ -14,13 +16,15 @@ from pairlens.readers.read import read
 
 Files = dict[str, bytes]
 
+EUROPEAN = {"sep": ";", "decimal": ","}
+
 
 def read_files(files: Files) -> None:
     read([Source(name, data) for name, data in files.items()], Reading())
 
 
-def parse_csv(files: Files) -> None:
-    pd.read_csv(io.BytesIO(files["r.csv"]))
+def parse_csv(files: Files, **dialect: str) -> None:
+    pd.read_csv(io.BytesIO(files["r.csv"]), **dialect)
 
 
 def parse_json_lines(files: Files) -> list:
@@ -35,8 +39,18 @@ def parse_trec(files: Files) -> list:
     ]
 
 
-def as_csv(frame: pd.DataFrame, *, index: bool = False) -> Files:
-    return {"r.csv": frame.to_csv(index=index).encode()}
+def as_csv(frame: pd.DataFrame, *, index: bool = False, **dialect: str) -> Files:
+    return {"r.csv": frame.to_csv(index=index, **dialect).encode()}
+
+
+def wide_csv(n: int, kind: str, spelled_as: type = float, **dialect: str) -> Files:
+    return as_csv(made_up.wide(n, 20, kind).astype(spelled_as), index=True, **dialect)
+
+
+def with_errors(n: int) -> Files:
+    frame = made_up.wide(n, 20, "continuous")
+    failed = np.random.default_rng(0).random(frame.shape) < 0.01
+    return as_csv(frame.mask(failed), index=True, na_rep="Error")
 
 
 def as_json_lines(frame: pd.DataFrame) -> Files:
@@ -50,21 +64,24 @@ def figures() -> Iterator[Figure]:
             lambda: as_csv(made_up.long(350_000, 10).sample(frac=1)),
             parse_csv,
         ),
-        "wide CSV": (lambda: as_csv(made_up.wide(700_000, 20), index=True), parse_csv),
-        "wide CSV, pass/fail": (
-            lambda: as_csv(made_up.wide(1_100_000, 20, "pass/fail"), index=True),
-            parse_csv,
-        ),
-        "wide CSV, continuous": (
-            lambda: as_csv(made_up.wide(260_000, 20, "continuous"), index=True),
-            parse_csv,
+        "wide CSV": (lambda: wide_csv(700_000, "four decimals"), parse_csv),
+        "wide CSV, pass/fail": (lambda: wide_csv(1_100_000, "pass/fail"), parse_csv),
+        "wide CSV, True and False": (lambda: wide_csv(850_000, "pass/fail", bool), parse_csv),
+        "wide CSV, 1 to 5": (lambda: wide_csv(2_100_000, "1 to 5", int), parse_csv),
+        "wide CSV, continuous": (lambda: wide_csv(260_000, "continuous"), parse_csv),
+        "wide CSV, continuous, 1% `Error`": (lambda: with_errors(260_000), parse_csv),
+        "wide CSV, decimal commas": (
+            lambda: wide_csv(260_000, "continuous", **EUROPEAN),
+            partial(parse_csv, **EUROPEAN),
         ),
         "JSON Lines": (lambda: as_json_lines(made_up.long(135_000, 10)), parse_json_lines),
         "TREC runs, scored": (lambda: made_up.trec(1_700), parse_trec),
     }
     for name, (make, parse) in cases.items():
         files = make()
-        ours, plain = side_by_side(files.copy, read_files, parse)
+        ours, plain = side_by_side(
+            files.copy, read_files, parse, runs=3 if "CSV" not in name else 7
+        )
         yield at_most(
             f"Reading {sum(map(len, files.values())) / 1e6:.0f} MB of {name}, against its parse",
             ours,

@@ -14,7 +14,7 @@ from pairlens.model.phrases import listed, shortened
 from pairlens.model.reading import CHOICES, FILE_NAME, Reading, Role
 from pairlens.readers import limits
 from pairlens.readers.cells import ConflictError, Reducer
-from pairlens.readers.columns import Labels, end_to_end, joined
+from pairlens.readers.columns import Labels, as_integers, end_to_end, joined
 from pairlens.readers.query_facts import side_texts, without_query_properties
 from pairlens.readers.sheet import Scores, Sheet
 from pairlens.readers.texts import Placed, TextSorter
@@ -113,7 +113,7 @@ def _ordered_ids(sheets: Sequence[Sheet]) -> tuple[pa.Array, list[Ints]]:
     """All ids in order, and where each sheet's stand among them. Rows without ids go by score."""
     first = sheets[0]
     ids = end_to_end([Labels(sheet.ids, np.arange(len(sheet.ids))) for sheet in sheets])
-    sort_keys = [ids.names]
+    sort_keys = [as_integers(ids.names)]
     if not first.keys.having(Role.QUERY):
         by_name = sorted(first.scores, key=lambda s: (first.systems[s.system], s.metric))
         sort_keys = [scores.values for scores in by_name]
@@ -141,8 +141,9 @@ def _matrix(
     matrix = np.full((len(ids), len(systems)), np.nan, order="F")
     for system, parts in pieces.items():
         try:
-            queries, values = reducer.reduce(
-                joined([positions[scores.queries] for _, scores, positions in parts]),
+            reducer.fill(
+                matrix[:, system],
+                joined([positions.take(scores.queries) for _, scores, positions in parts]),
                 joined([scores.repeats for _, scores, _ in parts]),
                 joined([scores.values for _, scores, _ in parts]),
             )
@@ -156,7 +157,7 @@ def _matrix(
                 "If they are repeats or reruns, say which to keep.",
                 question=Question("duplicates", CHOICES["duplicates"]),
             ) from None
-        matrix[queries, system] = values + 0.0  # which turns -0.0 into 0.0
+    matrix += 0.0  # which turns -0.0 into 0.0
     return matrix
 
 

@@ -24,12 +24,15 @@ class Reducer:
     conflicts: int = 0
     repeat_counts: set[int] = field(default_factory=set)
 
-    def reduce(self, queries: Ints, repeats: Ints, values: Floats) -> tuple[Ints, Floats]:
+    def fill(self, column: Floats, queries: Ints, repeats: Ints, values: Floats) -> None:
+        """`column` has NaN for each query so far."""
+        column[queries] = values
         scored = ~np.isnan(values)
-        if not scored.all():
-            queries, repeats, values = queries[scored], repeats[scored], values[scored]
-        if not len(queries) or np.bincount(queries).max() == 1:
-            return queries, values
+        if np.count_nonzero(scored) > len(column) - np.count_nonzero(np.isnan(column)):
+            distinct, reduced = self._reduce(queries[scored], repeats[scored], values[scored])
+            column[distinct] = reduced
+
+    def _reduce(self, queries: Ints, repeats: Ints, values: Floats) -> tuple[Ints, Floats]:
         order = np.lexsort((repeats, queries))
         queries, repeats, values = queries[order], repeats[order], values[order]
         starts = np.flatnonzero(np.diff(queries, prepend=-1) | np.diff(repeats, prepend=-1))

@@ -117,14 +117,39 @@ def labels_of(column: pa.Array) -> Labels:
     if period and column[period:].equals(column[:-period]):
         once = labels_of(column[:period])
         return Labels(once.names, np.tile(once.codes, -(-len(column) // period))[: len(column)])
-    raw = column.dictionary_encode()
-    codes = (raw.indices.fill_null(-1) if raw.null_count else raw.indices).to_numpy()
-    names = normalised(as_text(raw.dictionary), "NFC")  # macOS writes accents and Hangul in parts
-    if is_text(column) and (names.null_count or not names.equals(raw.dictionary.cast(TEXT))):
+    spellings, codes = _encoded(column)
+    names = normalised(as_text(spellings), "NFC")  # macOS writes accents and Hangul in parts
+    if is_text(column) and (names.null_count or not names.equals(spellings.cast(TEXT))):
         trimmed = names.dictionary_encode()
         merged = np.append(trimmed.indices.fill_null(-1).to_numpy(), -1).astype(np.int64)
         return Labels(trimmed.dictionary, merged[codes])
     return Labels(names, codes)
+
+
+def _encoded(column: pa.Array) -> tuple[pa.Array, Ints]:
+    packed = as_integers(column)
+    encoded = packed.dictionary_encode()
+    codes = (encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices).to_numpy()
+    if packed is column:
+        return encoded.dictionary, codes
+    letters = pa.py_buffer(encoded.dictionary.to_numpy().byteswap())
+    padded = pa.Array.from_buffers(pa.binary(8), len(encoded.dictionary), [None, letters])
+    return pc.ascii_rtrim(padded.cast(TEXT), "\0"), codes
+
+
+def as_integers(column: pa.Array) -> pa.Array:
+    """Many short texts as numbers in the same order, which hash and sort several times faster.
+
+    Any other column is returned as it is.
+    """
+    if len(column) < MANY_ROWS or column.type != TEXT or column.null_count:
+        return column
+    lengths = pc.binary_length(column)
+    if pc.max(lengths).as_py() > 8:
+        return column
+    letters = np.frombuffer(pc.ascii_rpad(column, 8, "\0").buffers()[2], np.uint8, 8 * len(column))
+    holds_padding = np.count_nonzero(letters) < pc.sum(lengths).as_py()
+    return column if holds_padding else pa.array(letters.view(np.uint64).byteswap())
 
 
 def end_to_end(parts: Sequence[Labels]) -> Labels:
@@ -150,22 +175,25 @@ def one_spelling(labels: Labels) -> Labels:
 
 def joint_codes(parts: Iterable[Labels], rows: int) -> Ints:
     """One number per distinct combination of labels."""
-    codes, size = np.zeros(rows, np.int64), 1
+    codes: Ints = np.zeros(rows, np.int8)
+    size = 1
     for part in parts:
         if size > 2**31:
             size, codes = rows, np.unique(codes, return_inverse=True)[1]
+        size *= len(part) + 1
+        codes = codes.astype(np.min_scalar_type(-size - 1), copy=False)  # narrow is quick
         codes *= len(part) + 1
         codes += part.codes
         codes += 1
-        size *= len(part) + 1
     return codes
 
 
 def count_distinct(parts: Iterable[Labels], rows: int) -> int:
     codes = joint_codes(parts, rows)
-    if codes.max(initial=0) > 8 * rows:
+    most = int(codes.max(initial=0))
+    if most > 8 * rows:
         return int(np.count_nonzero(np.diff(np.sort(codes), prepend=-1)))
-    seen = np.zeros(codes.max(initial=0) + 1, bool)
+    seen = np.zeros(most + 1, bool)
     seen[codes] = True
     return int(np.count_nonzero(seen))
 
@@ -185,6 +213,5 @@ def combined(parts: Sequence[Labels]) -> Labels:
 
 def rows_by_code(codes: Ints) -> list[Ints]:
     """The rows of each distinct code, in order of code, each in the file's order."""
-    small = codes.astype(np.int16) if codes.max() < 2**15 else codes  # sorted in linear time
     ends = np.bincount(codes).cumsum()
-    return [rows for rows in np.split(np.argsort(small, kind="stable"), ends) if len(rows)]
+    return [rows for rows in np.split(np.argsort(codes, kind="stable"), ends) if len(rows)]

@@ -13,7 +13,7 @@ from clevercsv import Detector
 from pairlens.model.errors import InputError
 from pairlens.model.reading import Reading
 from pairlens.readers import limits
-from pairlens.readers.columns import TEXT
+from pairlens.readers.columns import TEXT, each_column
 from pairlens.readers.header import ROWS_SEARCHED, column_names, find_header
 from pairlens.readers.table import File, Format, Table, blamed_on
 
@@ -48,14 +48,20 @@ def _read_table(file: File) -> Table:
     if not body:
         raise InputError("It has a header but no rows of scores.", file=file.name)
 
-    is_as_given = text is file.text and text.isascii() and len(text) == len(file.data)
-    data = memoryview(file.data if is_as_given else text.encode())
-    table = _parse_if_regular(data[len(text[: ends[position]].encode()) :], names, delimiter)
+    data = memoryview(file.utf8 if text is file.text else text.encode())
+    # Without quotes no cell spans lines, and Arrow can then split the file between threads.
+    dialect = pyarrow.csv.ParseOptions(
+        delimiter=delimiter, newlines_in_values='"' in text, ignore_empty_lines=False
+    )
+    table = _parse_if_regular(data[len(text[: ends[position]].encode()) :], names, dialect)
     if table is None:
         padded = _padded(text[ends[position] :], len(names), delimiter, position + 2, file.name)
-        table = _parse(memoryview(padded), names, delimiter, block_size=2**30)
-    columns = {name: table[name].combine_chunks() for name in names}
-    return Table(file.name, columns, first_row=position + 2)
+        table = _parse(memoryview(padded), names, dialect, block_size=2**30)
+    # Each column's pieces are let go as soon as they are joined, which halves the memory.
+    rows_read, pieces = len(table), dict(zip(names, table.columns, strict=True))
+    del table
+    columns = each_column(lambda name: pieces.pop(name).combine_chunks(), names, rows_read)
+    return Table(file.name, dict(zip(names, columns, strict=True)), first_row=position + 2)
 
 
 def _delimiter(text: str) -> str:
@@ -85,25 +91,30 @@ def _aligned_to_tabs(text: str) -> str:
     return re.sub(f'("[^"]*")|{gap}', lambda match: match[1] or "\t", trimmed)
 
 
-def _parse_if_regular(data: memoryview, names: list[str], delimiter: str) -> pa.Table | None:
+def _parse_if_regular(
+    data: memoryview, names: list[str], dialect: pyarrow.csv.ParseOptions
+) -> pa.Table | None:
     """None if rows differ in length, or a quote that was never closed took the rest of the file."""
     try:
-        table = _parse(data, names, delimiter)
+        table = _parse(data, names, dialect)
     except pa.ArrowInvalid:
         return None
     spans_lines = "\n" in (table[names[-1]][-1].as_py() or "")
     return None if spans_lines and not bytes(data[-100:]).rstrip().endswith(b'"') else table
 
 
-def _parse(data: memoryview, names: list[str], delimiter: str, block_size: int = 2**22) -> pa.Table:
+def _parse(
+    data: memoryview, names: list[str], dialect: pyarrow.csv.ParseOptions, block_size: int = 2**22
+) -> pa.Table:
     return pyarrow.csv.read_csv(
         pa.BufferReader(pa.py_buffer(data)),
         pyarrow.csv.ReadOptions(column_names=names, block_size=block_size),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
-        ),
+        dialect,
         pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, TEXT), null_values=[""], strings_can_be_null=True
+            column_types=dict.fromkeys(names, TEXT),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,  # it has been decoded once
         ),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +30,7 @@ DECORATION = {
     r"^\((.*\d)\)$|^(.*\d)-$": r"-\1\2",
     r"(\d)[ '’\x{a0}\x{202f}\x{2009}](\d{3})\b": r"\1\2",
 }
+FIRST_CELLS = 50
 LARGEST = 1e100  # beyond this, squares and sums overflow
 
 
@@ -48,13 +49,53 @@ def numbers_in(column: pa.Array, decimal: str = "point") -> Numbers:
         column = column.cast(TEXT)  # 0.1 as it was written, not 0.10000000149
     if decimal == "point" or not is_text(column):
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+            _floats(column[:FIRST_CELLS])  # Arrow writes a message for each cell that fails
+            values = _floats(column)
             if not ((values > LARGEST) | (values < -LARGEST)).any():
                 return Numbers(values)
-    return _spelled_numbers(column.cast(TEXT).dictionary_encode(), decimal)
+    texts = column.cast(TEXT)
+    plain = _plain_numbers(texts, decimal)
+    is_left = np.isnan(plain.values)
+    if is_left.all():
+        return _spelled_numbers(texts.dictionary_encode(), decimal, plain.values[:0])
+    rest = texts.filter(is_left).dictionary_encode()
+    spelled = _spelled_numbers(rest, decimal, plain.values[~is_left])
+    values = plain.values.copy()
+    values[is_left] = spelled.values
+    return replace(spelled, values=values, had_percent=plain.had_percent or spelled.had_percent)
 
 
-def _spelled_numbers(column: pa.DictionaryArray, decimal: str) -> Numbers:
+def _floats(column: pa.Array) -> Floats:
+    return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+
+
+def _plain_numbers(texts: pa.Array, decimal: str) -> Numbers:
+    """Reads the cells that need no regular expression, which is far slower. The rest are NaN."""
+    none = Numbers(np.broadcast_to(np.nan, len(texts)))
+    first_cells = "".join(texts[:FIRST_CELLS].drop_null().to_pylist())
+    if not re.search(r"\d", first_cells):
+        return none
+    mark, unit = "," if decimal == "comma" else ".", "%" * ("%" in first_cells)
+    cells = pc.ascii_trim(texts, " ") if " " in first_cells else texts
+    if unit:
+        bare = pc.ascii_rtrim(cells, unit)
+        has_unit = pc.equal(pc.subtract(pc.binary_length(cells), pc.binary_length(bare)), 1)
+        cells = pc.if_else(has_unit, bare, NO_TEXT)
+    unsigned = pc.ascii_ltrim(cells, "-")
+    amid_digits = pc.ascii_trim(unsigned, "0123456789")
+    has_digits = pc.less(pc.binary_length(amid_digits), pc.binary_length(unsigned))
+    is_plain = pc.and_(has_digits, pc.or_(pc.equal(amid_digits, mark), pc.equal(amid_digits, "")))
+    cells = pc.if_else(is_plain, cells, NO_TEXT)
+    with suppress(pa.ArrowInvalid):
+        values = _floats(cells if mark == "." else pc.replace_substring(cells, mark, "."))
+        if not (np.abs(values) > LARGEST).any():
+            had_percent = bool(unit and is_plain.true_count)
+            return Numbers(values / 100 if unit else values, had_percent=had_percent)
+    return none
+
+
+def _spelled_numbers(column: pa.DictionaryArray, decimal: str, others: Floats) -> Numbers:
+    """`others` are the column's numbers that were read already."""
     cells = pc.utf8_lower(as_text(normalised(column.dictionary, "NFKC")))
     plain = pc.replace_substring_regex(cells, SPREAD, r"\1")
     percent = pc.ends_with(plain, "%")
@@ -69,9 +110,10 @@ def _spelled_numbers(column: pa.DictionaryArray, decimal: str) -> Numbers:
     values[np.abs(values) > LARGEST] = np.nan
 
     # Among measured scores, "failed" is a run that broke, not a score of 0.
-    if np.isin(values[~np.isnan(values)], (0, 1)).all():
-        passes, fails = (mask(_matches(cells, f"^({words})$")) for words in (PASSES, FAILS))
-        if passes.any() or np.isnan(values).all():
+    passes, fails = (mask(_matches(cells, f"^({words})$")) for words in (PASSES, FAILS))
+    if passes.any() or fails.any():
+        scores = np.append(values[~np.isnan(values)], others)
+        if np.isin(scores, (0, 1)).all() and (passes.any() or not len(scores)):
             values[passes], values[fails] = 1, 0
 
     codes = column.indices.fill_null(-1).to_numpy()

@@ -31,8 +31,8 @@ def is_json_lines(file: File) -> bool:
 
 def has_keys(file: File, *keys: str) -> bool:
     """A cheap test of a JSON file's kind, on its beginning alone."""
-    start = file.text[: 16 * HEAD_CHARACTERS]
-    return is_json(file) and all(re.search(f'"{key}"\\s*:', start) for key in keys)
+    end = 16 * HEAD_CHARACTERS
+    return is_json(file) and all(re.search(f'"{key}"\\s*:', file.text[:end]) for key in keys)
 
 
 def read(files: Sequence[File], _: Reading) -> Iterator[Table]:

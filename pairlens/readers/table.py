@@ -28,11 +28,23 @@ class File(Source):
     notes: list[Note] = field(default_factory=list)
 
     @cached_property
+    def _decoded(self) -> UnicodeDammit:
+        chosen = [self.encoding] if self.encoding else []
+        return UnicodeDammit(self.data, chosen, user_encodings=["utf-8", "cp949", "cp1252"])
+
+    @property
+    def utf8(self) -> bytes:
+        """`text` as bytes, which most files are already."""
+        decoded = self._decoded
+        is_as_given = decoded.original_encoding == "utf-8"
+        is_as_given &= not decoded.contains_replacement_characters
+        return decoded.markup if is_as_given else self.text.encode()
+
+    @cached_property
     def text(self) -> str:
         if not self.data:
             return ""
-        chosen = [self.encoding] if self.encoding else []
-        decoded = UnicodeDammit(self.data, chosen, user_encodings=["utf-8", "cp949", "cp1252"])
+        decoded = self._decoded
         text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         if self.encoding and used != self.encoding.lower():
             raise InputError(f"It cannot be read as {self.encoding}.", file=self.name)

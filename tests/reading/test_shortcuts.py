@@ -1,0 +1,61 @@
+"""The quick ways to read large columns give what the general ones give."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from pairlens.model.reading import Reading, Source
+from pairlens.readers import columns, numbers
+from pairlens.readers.columns import MANY_ROWS, TEXT, labels_of
+from pairlens.readers.read import read
+
+CELLS = st.one_of(
+    st.text("0123456789.,-% ", max_size=5),
+    st.from_regex(r" ?-?[0-9]{1,4}([.,][0-9]{1,3})?%?", fullmatch=True),
+    st.sampled_from([None, "0", "1", "Error", "-", "pass", "failed", "1e-3", "3 ms", "9" * 120]),
+)
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(CELLS, max_size=6), st.sampled_from(["point", "comma"]))
+@example(["0.5", "pass"], "point")
+@example(["1", "failed"], "point")
+@example(["5%", "5", "5%%"], "point")
+def test_plain_cells_read_as_spelled_ones(cells, decimal):
+    column = pa.array([*cells, "n/a"], TEXT)
+    found = numbers.numbers_in(column, decimal)
+    expected = numbers._spelled_numbers(column.dictionary_encode(), decimal, np.empty(0))
+    np.testing.assert_equal(vars(found), vars(expected))
+
+
+@pytest.mark.parametrize("odd", ["", " q7 ", "한글", "q1\0", "12345678", "123456789", None])
+def test_short_ids_keep_their_spelling_and_order(odd, monkeypatch):
+    ids = [f"q{i}" for i in np.random.default_rng(0).integers(900, size=MANY_ROWS)]
+    column = pa.array(["first", *ids, odd], TEXT)[1:]
+    found = labels_of(column)
+    monkeypatch.setattr(columns, "MANY_ROWS", 10**9)
+    expected = labels_of(column)
+    assert (found.names, found.codes.tolist()) == (expected.names, expected.codes.tolist())
+
+
+def test_many_short_ids_are_sorted_as_text():
+    ids = ["é", "Z", *map(str, np.random.default_rng(0).permutation(MANY_ROWS))]
+    text = "id,a,b\n" + "".join(f"{query},{len(query)}.5,0\n" for query in ids)
+    dataset = read([Source("r.csv", text.encode("utf-8-sig"))], Reading())
+    assert dataset.queries.to_pylist() == sorted(ids)
+    assert dataset.metrics["score"].scores[:, 0].tolist() == [len(q) + 0.5 for q in sorted(ids)]
+
+
+@pytest.mark.parametrize("sizes", [(126,), (127,), (128,), (10, 11), (200, 200), (40_000,) * 5])
+def test_joint_codes_never_overflow(sizes):
+    parts = [columns.Labels(pa.nulls(n), np.array([-1, 0, n - 1], np.int32)) for n in sizes]
+    first, second, third = columns.joint_codes(parts, 3).tolist()
+    assert 0 == first < second < third
+
+
+@pytest.mark.parametrize("rows", ["1,,1\n1,2,1\n", "1,2,1\n1,,1\n"])
+def test_a_blank_duplicate_does_not_erase_a_score(rows):
+    dataset = read([Source("r.csv", f"id,a,b\n{rows}2,3,1\n".encode())], Reading())
+    assert dataset.metrics["score"].scores[:, 0].tolist() == [2, 3]
