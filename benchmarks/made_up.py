@@ -39,7 +39,7 @@ def trec(topics: int, depth: int = 1000, judged: int = 50) -> dict[str, bytes]:
     """Two runs and their qrels. Half of the judged documents are in each run."""
     generator = np.random.default_rng(next(_seeds))
     files = {"a.run": [], "b.run": [], "qrels": []}
-    for topic in range(topics):
+    for topic in range(10_000, 10_000 + topics):
         pool = generator.choice(8_000_000, 2 * depth, replace=False)
         files["qrels"] += [f"{topic} 0 {d} {d % 3}\n" for d in pool[:judged]]
         for tag in "ab":

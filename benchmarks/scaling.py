@@ -26,6 +26,10 @@ def _wide(n: int, k: int) -> pd.DataFrame:
     return frame.set_axis(frame.index.str.zfill(8))
 
 
+def _numbers(n: int) -> range:
+    return range(10**6, 10**6 + n)
+
+
 def _long(n: int) -> pd.DataFrame:
     return made_up.long(n, 5).assign(query_id=lambda frame: frame["query_id"].str.zfill(8))
 
@@ -46,15 +50,25 @@ def _trec_eval(n: int) -> Files:
 def _lm_eval(n: int) -> Files:
     sample = json.loads(list(tool_outputs.lm_eval().values())[1].splitlines()[0])
     return {
-        "samples.jsonl": "\n".join(json.dumps(sample | {"doc_id": i}) for i in range(n)).encode()
+        "samples.jsonl": "\n".join(json.dumps(sample | {"doc_id": i}) for i in _numbers(n)).encode()
     }
+
+
+def _inspect(n: int) -> Files:
+    log = tool_outputs.inspect_log("m", ["CI"])
+    log["samples"] = [
+        sample | {"id": i, "input": [{"role": "user", "content": f"question {i}"}]}
+        for i in _numbers(n)
+        for sample in log["samples"]
+    ]
+    return {"log.json": json.dumps(log).encode()}
 
 
 def _promptfoo(n: int) -> Files:
     log = json.loads(tool_outputs.promptfoo()["out.json"])
     pair = log["results"]["results"][:2]
     log["results"]["results"] = [
-        r | {"testIdx": i, "vars": {"n": f"{i:08}"}} for i in range(n) for r in pair
+        r | {"testIdx": i, "vars": {"n": f"{i:08}"}} for i in _numbers(n) for r in pair
     ]
     return {"out.json": json.dumps(log).encode()}
 
@@ -67,10 +81,7 @@ READERS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "TREC runs": (50, made_up.trec),
     "trec_eval": (30_000, _trec_eval),
     "lm-evaluation-harness": (3_000, _lm_eval),
-    "Inspect": (
-        2_000,
-        lambda n: {"log.json": json.dumps(tool_outputs.inspect_log("m", ["CI"] * n)).encode()},
-    ),
+    "Inspect": (2_000, _inspect),
     "promptfoo": (2_000, _promptfoo),
 }
 REPORTS = {

@@ -28,9 +28,7 @@ def draw(visit: Visit) -> None:
     show.heading("For a pull request or a lab log")
     if not visit.unsaved and st.checkbox("Include the link, which opens all the data"):
         view = {
-            name: values
-            for name, values in address.parameters().items()
-            if name != "page" and name in address.LASTING
+            name: values for name, values in address.parameters().items() if name in address.LASTING
         }
         report = replace(report, link=link_to(view, st.context.url or ""))
     note = markdown_note(report)
@@ -47,7 +45,7 @@ def draw(visit: Visit) -> None:
     show.heading("Tables")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = choice("Table", "table", list(report.tables()), format_func=str.capitalize)
-        show.download("CSV", f"{name}.csv", lambda: as_csv(report.table(name).records))
+        show.download("CSV", f"{name}.csv", lambda: as_csv(report.records(name)))
         show.download(
             "JSON", f"{name}.json", partial(export, report, "json", ExportOptions(table=name))
         )

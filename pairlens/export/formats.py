@@ -66,7 +66,7 @@ def _text(report: Report, kind: str, options: ExportOptions) -> str:
         case "json":
             return data.as_json(data.result_dict(report))
         case "csv":
-            return data.as_csv(report.table(options.table or "pairs").records)
+            return data.as_csv(report.records(options.table or "pairs"))
         case "markdown":
             return markdown_note(report)
         case "latex":

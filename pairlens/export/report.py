@@ -15,10 +15,12 @@ from pairlens.model.reading import Reading, Role
 from pairlens.model.review import Review, statuses
 from pairlens.model.settings import NO_FAMILY, PER_METRIC, Settings
 from pairlens.present import tables
-from pairlens.present.query_tables import queries_table
+from pairlens.present.query_tables import QUERIES_PER_BATCH, queries_table
 from pairlens.present.systems_table import systems_table
-from pairlens.present.table import Column, Table
+from pairlens.present.table import Column, Record, Table
 from pairlens.version import __version__
+
+QUERY_LISTS = {"queries": "all", "losses": "losses", "wins": "wins"}
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,7 @@ class Report:
             "candidates": partial(tables.candidates_table, comparison),
             "metrics": partial(tables.metrics_table, comparison),
             **({"groups": self._groups} if comparison.groupings else {}),
-            "queries": partial(self.top, "all"),
-            "losses": partial(self.top, "losses"),
-            "wins": partial(self.top, "wins"),
+            **{name: partial(self.top, show) for name, show in QUERY_LISTS.items()},
             "sensitivity": lambda: Table("", [], [*map(asdict, sensitivity(comparison))]),
             **({"reviews": self.reviews_table} if self.reviews else {}),
         }
@@ -95,6 +95,17 @@ class Report:
         if name not in self.tables():
             raise InputError(f"There is no table {name}. There are {listed(self.tables(), 12)}.")
         return self.tables()[name]()
+
+    def records(self, name: str) -> Iterator[Record]:
+        """A table's records. Those of queries are made in batches, since there may be millions."""
+        if name not in QUERY_LISTS:
+            yield from self.table(name).records
+            return
+        show = QUERY_LISTS[name]
+        positions = queries.listing(self.comparison, queries.Filter(show))
+        for start in range(0, len(positions), QUERIES_PER_BATCH):
+            batch = positions[start : start + QUERIES_PER_BATCH]
+            yield from queries_table(self.comparison, batch, show, self.statuses).records
 
     def _groups(self) -> Table:
         columns = self.comparison.groupings

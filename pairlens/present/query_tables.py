@@ -24,6 +24,7 @@ LIST_TITLES = {
     "all fail": "Every system fails",
     "disagreement": "Systems disagree most",
 }
+QUERIES_PER_BATCH = 10_000
 OUTCOMES = np.array(["tie", "win", "loss"])
 
 

@@ -14,7 +14,7 @@ from pairlens.model.phrases import listed, shortened
 from pairlens.model.reading import CHOICES, FILE_NAME, Reading, Role
 from pairlens.readers import limits
 from pairlens.readers.cells import ConflictError, Reducer
-from pairlens.readers.columns import Labels, as_integers, end_to_end, joined
+from pairlens.readers.columns import Labels, ascending_order, end_to_end, joined
 from pairlens.readers.query_facts import side_texts, without_query_properties
 from pairlens.readers.sheet import Scores, Sheet
 from pairlens.readers.texts import Placed, TextSorter
@@ -85,11 +85,11 @@ def _metrics(
 def _placed_texts(located: Located, systems: list[str]) -> Iterator[Placed]:
     for sheet, positions in (entry for entry in located if entry[0].texts):
         queries, places = (
-            positions[sheet.queries],
+            positions.take(sheet.queries),
             np.array([*map(systems.index, sheet.systems)], np.int16),
         )
         for texts in sheet.texts:
-            owners = None if texts.systems is None else places[texts.systems]
+            owners = None if texts.systems is None else places.take(texts.systems)
             yield Placed(texts, queries, owners, texts.column in sheet.keys.fixed)
 
 
@@ -113,12 +113,11 @@ def _ordered_ids(sheets: Sequence[Sheet]) -> tuple[pa.Array, list[Ints]]:
     """All ids in order, and where each sheet's stand among them. Rows without ids go by score."""
     first = sheets[0]
     ids = end_to_end([Labels(sheet.ids, np.arange(len(sheet.ids))) for sheet in sheets])
-    sort_keys = [as_integers(ids.names)]
-    if not first.keys.having(Role.QUERY):
+    if first.keys.having(Role.QUERY):
+        order = ascending_order(ids.names)
+    else:
         by_name = sorted(first.scores, key=lambda s: (first.systems[s.system], s.metric))
-        sort_keys = [scores.values for scores in by_name]
-    table = pa.record_batch({str(place): key for place, key in enumerate(sort_keys)})
-    order = pc.sort_indices(table, [(name, "ascending") for name in table.schema.names]).to_numpy()
+        order = np.lexsort([scores.values for scores in reversed(by_name)])
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
     ends = np.cumsum([len(sheet.ids) for sheet in sheets[:-1]], dtype=np.int64)

@@ -17,17 +17,18 @@ TEXT = pa.large_string()
 NO_TEXT = pa.scalar(None, TEXT)
 PART_SEPARATOR = " / "
 MANY_ROWS = 50_000
+FEWEST_TO_PACK = 1_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def each_column(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
-    """Arrow and NumPy release the interpreter's lock, so long columns can share the cores."""
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], rows: int) -> list[Result]:
+    """Arrow and NumPy release the interpreter's lock, so a long table's parts can share cores."""
     if rows < MANY_ROWS:
-        return list(map(work, columns))
+        return list(map(work, items))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(work, columns))
+        return list(pool.map(work, items))
 
 
 def column_of(values: Sequence[Any]) -> pa.Array:
@@ -127,7 +128,10 @@ def labels_of(column: pa.Array) -> Labels:
 
 
 def _encoded(column: pa.Array) -> tuple[pa.Array, Ints]:
-    packed = as_integers(column)
+    has_few_values = len(column[:FEWEST_TO_PACK].unique()) < FEWEST_TO_PACK / 20
+    packed = column if has_few_values else _as_integers(column)
+    if packed is not column and _all_differ(packed[:MANY_ROWS]) and _all_differ(packed):
+        return column, np.arange(len(column), dtype=np.int32)
     encoded = packed.dictionary_encode()
     codes = (encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices).to_numpy()
     if packed is column:
@@ -137,12 +141,23 @@ def _encoded(column: pa.Array) -> tuple[pa.Array, Ints]:
     return pc.ascii_rtrim(padded.cast(TEXT), "\0"), codes
 
 
-def as_integers(column: pa.Array) -> pa.Array:
+def ascending_order(texts: pa.Array) -> Ints:
+    """Of distinct texts."""
+    packed = _as_integers(texts)
+    return pc.sort_indices(texts).to_numpy() if packed is texts else np.argsort(packed.to_numpy())
+
+
+def _all_differ(numbers: pa.Array) -> bool:
+    ordered = np.sort(numbers.to_numpy())
+    return bool((ordered[1:] != ordered[:-1]).all())
+
+
+def _as_integers(column: pa.Array) -> pa.Array:
     """Many short texts as numbers in the same order, which hash and sort several times faster.
 
     Any other column is returned as it is.
     """
-    if len(column) < MANY_ROWS or column.type != TEXT or column.null_count:
+    if len(column) < FEWEST_TO_PACK or column.type != TEXT or column.null_count:
         return column
     lengths = pc.binary_length(column)
     if pc.max(lengths).as_py() > 8:

@@ -13,7 +13,7 @@ from clevercsv import Detector
 from pairlens.model.errors import InputError
 from pairlens.model.reading import Reading
 from pairlens.readers import limits
-from pairlens.readers.columns import TEXT, each_column
+from pairlens.readers.columns import TEXT, in_parallel
 from pairlens.readers.header import ROWS_SEARCHED, column_names, find_header
 from pairlens.readers.table import File, Format, Table, blamed_on
 
@@ -60,7 +60,7 @@ def _read_table(file: File) -> Table:
     # Each column's pieces are let go as soon as they are joined, which halves the memory.
     rows_read, pieces = len(table), dict(zip(names, table.columns, strict=True))
     del table
-    columns = each_column(lambda name: pieces.pop(name).combine_chunks(), names, rows_read)
+    columns = in_parallel(lambda name: pieces.pop(name).combine_chunks(), names, rows_read)
     return Table(file.name, dict(zip(names, columns, strict=True)), first_row=position + 2)
 
 

@@ -8,10 +8,11 @@ import pyarrow.compute as pc
 
 from pairlens.model.errors import InputError
 from pairlens.model.phrases import shortened
-from pairlens.readers.columns import TEXT, mask
+from pairlens.readers.columns import TEXT, in_parallel, mask
 from pairlens.readers.table import File
 
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+USUAL_LINE = 30  # characters
 
 
 def lines_look_like(file: File, pattern: str) -> bool:
@@ -22,15 +23,20 @@ def lines_look_like(file: File, pattern: str) -> bool:
 
 
 def split_fields(file: File, names: list[str]) -> dict[str, pa.Array]:
-    lines = pc.split_pattern(pa.array([file.text], TEXT), "\n").flatten()
-    lines = pc.ascii_trim_whitespace(lines)
-    fields = pc.ascii_split_whitespace(lines)
-    starts = fields.offsets.to_numpy()
-    used = mask(pc.not_equal(lines, "")) & ~mask(pc.starts_with(lines, "#"))
-    if len(wrong := np.flatnonzero(used & (np.diff(starts) != len(names)))):
-        raise InputError(
-            f"Line {wrong[0] + 1} should have {len(names)} fields ({', '.join(names)}), but it "
-            f"reads: {shortened(lines[wrong[0]].as_py(), 80)}",
-            file=file.name,
-        )
-    return {name: fields.values.take(starts[:-1][used] + i) for i, name in enumerate(names)}
+    def split(part: slice) -> list[pa.Array]:
+        lines = pc.split_pattern(pa.array([file.text[part]], TEXT), "\n").flatten()
+        lines = pc.ascii_trim_whitespace(lines)
+        fields = pc.ascii_split_whitespace(lines)
+        starts = fields.offsets.to_numpy()
+        used = mask(pc.not_equal(lines, "")) & ~mask(pc.starts_with(lines, "#"))
+        if len(wrong := np.flatnonzero(used & (np.diff(starts) != len(names)))):
+            number = file.text.count("\n", 0, part.start) + wrong[0] + 1
+            raise InputError(
+                f"Line {number} should have {len(names)} fields ({', '.join(names)}), but it "
+                f"reads: {shortened(lines[wrong[0]].as_py(), 80)}",
+                file=file.name,
+            )
+        return [fields.values.take(starts[:-1][used] + i) for i in range(len(names))]
+
+    parts = in_parallel(split, list(file.batches()), len(file.text) // USUAL_LINE)
+    return dict(zip(names, map(pa.concat_arrays, zip(*parts, strict=True)), strict=True))

@@ -9,7 +9,7 @@ from pairlens.model.metric_names import mentions_metric
 from pairlens.model.reading import Role
 from pairlens.readers import limits
 from pairlens.readers import vocabulary as names
-from pairlens.readers.columns import Labels, count_distinct, each_column, labels_of, one_spelling
+from pairlens.readers.columns import Labels, count_distinct, in_parallel, labels_of, one_spelling
 from pairlens.readers.numbers import numbers_in
 from pairlens.readers.table import Table
 
@@ -45,7 +45,7 @@ class Keys:
 
     def settle(self) -> None:
         labelled = [n for n, role in self.roles.items() if role not in (Role.SCORE, Role.IGNORED)]
-        each_column(self.labels, labelled, len(self.table))
+        in_parallel(self.labels, labelled, len(self.table))
         guessed = [name for name in self.having(Role.QUERY, Role.SYSTEM) if name not in self.fixed]
         for name in guessed:
             self.roles[name] = Role.DETAIL

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,9 @@ class Judgements:
 
 
 def _nested(topics: Ints, documents: pa.Array, values: np.ndarray) -> dict[str, dict[str, Any]]:
-    nested: dict[str, dict[str, Any]] = {}
-    for topic, document, value in zip(
-        topics.tolist(), documents.to_pylist(), values.tolist(), strict=True
-    ):
-        nested.setdefault(str(topic), {})[document] = value
-    return nested
+    order, sizes = np.argsort(topics, kind="stable"), np.bincount(topics)
+    entries = zip(documents.take(order).to_pylist(), values[order].tolist(), strict=True)
+    return {str(t): dict(islice(entries, size)) for t, size in enumerate(sizes.tolist()) if size}
 
 
 class Measures:

@@ -87,11 +87,18 @@ def _plain_numbers(texts: pa.Array, decimal: str) -> Numbers:
     is_plain = pc.and_(has_digits, pc.or_(pc.equal(amid_digits, mark), pc.equal(amid_digits, "")))
     cells = pc.if_else(is_plain, cells, NO_TEXT)
     with suppress(pa.ArrowInvalid):
-        values = _floats(cells if mark == "." else pc.replace_substring(cells, mark, "."))
+        values = _floats(cells if mark == "." else _with_points(cells))
         if not (np.abs(values) > LARGEST).any():
             had_percent = bool(unit and is_plain.true_count)
             return Numbers(values / 100 if unit else values, had_percent=had_percent)
     return none
+
+
+def _with_points(cells: pa.Array) -> pa.Array:
+    """Points for commas. One byte for another needs no search cell by cell."""
+    valid, offsets, letters = cells.buffers()
+    letters = pa.py_buffer(letters.to_pybytes().replace(b",", b"."))
+    return pa.Array.from_buffers(TEXT, len(cells), [valid, offsets, letters], offset=cells.offset)
 
 
 def _spelled_numbers(column: pa.DictionaryArray, decimal: str, others: Floats) -> Numbers:

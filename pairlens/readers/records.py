@@ -18,8 +18,6 @@ from pairlens.readers.table import HEAD_CHARACTERS, File, Format, Table, blamed_
 
 Record = dict[str, Any]
 
-CHARACTERS_PER_BATCH = 2**18  # parsed objects take many times the room of their text
-
 
 def is_json(file: File, _: Reading | None = None) -> bool:
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', file.text[:1000]))
@@ -46,17 +44,14 @@ def batches_of(file: File) -> Iterator[list[Record]]:
     if not is_json_lines(file):
         yield _records_in(json.loads(text))
         return
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + CHARACTERS_PER_BATCH) + 1 or len(text)
-        lines = text[start:end].split("\n")
+    for part in file.batches():
+        lines = text[part].split("\n")
         try:
             yield json.loads(f"[{','.join(filter(str.strip, lines))}]")
         except json.JSONDecodeError:
-            _raise_at_line(lines, text.count("\n", 0, start) + 1, file.name)
+            _raise_at_line(lines, text.count("\n", 0, part.start) + 1, file.name)
             raise
-        start = end
-        progress.report(f"Reading {file.name}", start / len(text))
+        progress.report(f"Reading {file.name}", part.stop / len(text))
 
 
 def _raise_at_line(lines: list[str], first: int, file: str) -> None:

@@ -4,7 +4,7 @@ from pairlens.model.dataset import Floats, Note
 from pairlens.model.errors import InputError
 from pairlens.model.phrases import counted, listed
 from pairlens.model.reading import Reading, Role
-from pairlens.readers.columns import each_column
+from pairlens.readers.columns import in_parallel
 from pairlens.readers.keys import Keys
 from pairlens.readers.numbers import decimal_mark, numbers_in
 
@@ -13,7 +13,7 @@ def score_values(keys: Keys, reading: Reading) -> dict[str, Floats]:
     table = keys.table
     columns = {name: table.columns[name] for name in keys.having(Role.SCORE)}
     decimal = reading.decimal or decimal_mark(columns, table.file)
-    read = each_column(lambda name: numbers_in(columns[name], decimal), list(columns), len(table))
+    read = in_parallel(lambda name: numbers_in(columns[name], decimal), list(columns), len(table))
     parsed = dict(zip(columns, read, strict=True))
     for name, numbers in parsed.items():
         if len(numbers.units) > 1:

@@ -1,8 +1,9 @@
 """Turns a table of any shape into the one long form that a data set is built from."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from pairlens.model.errors import InputError
 from pairlens.model.reading import Reading, Role
 from pairlens.readers import limits
 from pairlens.readers import vocabulary as names
-from pairlens.readers.columns import TEXT, Labels, combined, joint_codes, rows_by_code
+from pairlens.readers.columns import TEXT, Labels, combined, in_parallel, joint_codes, rows_by_code
 from pairlens.readers.keys import Keys
 from pairlens.readers.naming import metric_in_name, repeat_in_name
 from pairlens.readers.roles import text_roles
@@ -136,9 +137,12 @@ def _scores(
     cells = len(sheet.ids) * len(sheet.systems) * len(metric_names)
     limits.check(cells, limits.MOST_SCORES, "scores", sheet.file)
     splitting = [labels for labels in (system, metric) if labels]
-    parts = rows_by_code(joint_codes(splitting, len(repeats))) if splitting else [slice(None)]
+    parts: Sequence[Ints | slice] = (
+        rows_by_code(joint_codes(splitting, len(repeats))) if splitting else [slice(None)]
+    )
     places = {name: place for place, name in enumerate(sheet.systems)}
-    for rows in parts:
+
+    def scores_in(rows: Ints | slice) -> Iterator[Scores]:
         queries, row_repeats = sheet.queries[rows], repeats[rows]
         first = 0 if isinstance(rows, slice) else rows[0]
         row_system, row_metric = (int(by.codes[first]) if by else 0 for by in (system, metric))
@@ -151,6 +155,8 @@ def _scores(
                 repeats=row_repeats + column_repeat if column_repeat else row_repeats,
                 values=values[column][rows],
             )
+
+    return chain(*in_parallel(lambda rows: list(scores_in(rows)), parts, len(repeats)))
 
 
 def _unnamed_metric(sheet: Sheet) -> str:

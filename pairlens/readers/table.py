@@ -18,6 +18,7 @@ from pairlens.readers.files import DAMAGED_ARCHIVE
 from pairlens.readers.header import UNNAMED
 
 HEAD_CHARACTERS = 2**16
+CHARACTERS_PER_BATCH = 2**18  # what is parsed takes many times the room of its text
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,14 @@ class File(Source):
         lines = re.split(r"\r\n?|\n", self.text[:HEAD_CHARACTERS])
         whole = lines[:-1] if len(self.text) > HEAD_CHARACTERS and len(lines) > 1 else lines
         return [line for line in whole if line.strip()][:50]
+
+    def batches(self) -> Iterator[slice]:
+        """The text in runs of whole lines, and at least one."""
+        start = 0
+        while end := self.text.find("\n", start + CHARACTERS_PER_BATCH) + 1:
+            yield slice(start, end)
+            start = end
+        yield slice(start, len(self.text))
 
 
 @dataclass

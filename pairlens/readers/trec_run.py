@@ -11,7 +11,16 @@ from pairlens.model.dataset import Ints, Note
 from pairlens.model.errors import InputError
 from pairlens.model.phrases import listed
 from pairlens.model.reading import Reading, Role
-from pairlens.readers.columns import TEXT, Labels, column_of, labels_of, mask
+from pairlens.readers.columns import (
+    MANY_ROWS,
+    TEXT,
+    Labels,
+    column_of,
+    in_parallel,
+    joined,
+    labels_of,
+    mask,
+)
 from pairlens.readers.fields import NUMBER, lines_look_like, split_fields
 from pairlens.readers.ids import matched_ids
 from pairlens.readers.measures import Judgements, Measures
@@ -119,11 +128,20 @@ def _ranked_rows(topic: Ints, documents: pa.Array, scores: pa.Array) -> tuple[In
     table = pa.record_batch({"topic": topic, "score": single, "document": documents})
     order = pc.sort_indices(table, keys).to_numpy().astype(np.int64)
     order = order[topic[order] >= 0]
-    entries = (topic * len(documents) + documents.dictionary_encode().indices.to_numpy())[order]
-    if np.diff(np.sort(entries)).all():
-        return order, 0
-    best = np.sort(np.unique(entries, return_index=True)[1])
-    return order[best], len(order) - len(best)
+
+    def without_repeats(rows: Ints) -> Ints:
+        entries = (
+            topic[rows] * len(rows) + documents.take(rows).dictionary_encode().indices.to_numpy()
+        )
+        if np.diff(np.sort(entries)).all():
+            return rows
+        return rows[np.sort(np.unique(entries, return_index=True)[1])]
+
+    # A few whole topics at a time, which keeps the table of their documents small.
+    ordered = topic[order]
+    batches = np.split(order, np.unique(ordered.searchsorted(ordered[::MANY_ROWS]))[1:])
+    best = joined(in_parallel(without_repeats, batches, len(order)))
+    return best, len(order) - len(best)
 
 
 def _rankings(topics: Labels, documents: pa.Array, grades: pa.Array) -> pa.Array:

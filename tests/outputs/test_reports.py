@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 import pairlens
 from pairlens.analysis.diagram import Diagram
 from pairlens.export.data import as_csv
-from pairlens.export.formats import SUFFIXES
+from pairlens.export.formats import SUFFIXES, ExportOptions, export
 from pairlens.export.markdown import escaped
 from pairlens.present.answers import marked_differences, ranking_table
 from pairlens.present.figures.cd_layout import cd_layout
@@ -77,6 +77,14 @@ def test_tables_agree_as_csv_json_and_frame(sample, name):
 def test_figures_fit_plotlys_schema(sample, name):
     figure = sample.figure(name)
     assert len(go.Figure(figure.to_dict()).data) == len(figure.data) > 0
+
+
+def test_a_long_list_of_queries_is_whole_in_csv():
+    result = pairlens.compare(wide(20_001, {"base": 0, "new": 0.1}))
+    written = export(result.report, "csv", ExportOptions(table="queries")).decode()
+    ids = [row["query_id"] for row in csv.DictReader(io.StringIO(written))]
+    assert ids == list(result.table("queries").query_id)
+    assert len(ids) == 20_001
 
 
 def test_a_heatmap_reads_row_against_column(sample):

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from pairlens.model.errors import InputError
 from pairlens.model.reading import Reading, Source
 from pairlens.readers import columns, numbers
 from pairlens.readers.columns import MANY_ROWS, TEXT, labels_of
@@ -35,9 +36,36 @@ def test_short_ids_keep_their_spelling_and_order(odd, monkeypatch):
     ids = [f"q{i}" for i in np.random.default_rng(0).integers(900, size=MANY_ROWS)]
     column = pa.array(["first", *ids, odd], TEXT)[1:]
     found = labels_of(column)
-    monkeypatch.setattr(columns, "MANY_ROWS", 10**9)
+    monkeypatch.setattr(columns, "FEWEST_TO_PACK", 10**9)
     expected = labels_of(column)
     assert (found.names, found.codes.tolist()) == (expected.names, expected.codes.tolist())
+
+
+@pytest.mark.parametrize("last", ["new", "7", " 7"])
+def test_one_repeated_id_among_many_is_found(last):
+    labels = labels_of(pa.array([*map(str, range(MANY_ROWS + 5)), last], TEXT))
+    assert labels.codes[-1] == (MANY_ROWS + 5 if last == "new" else 7)
+
+
+@pytest.mark.parametrize("line", ["map\tq{}\t0.5\n", '{{"id": "q{}", "a": 1, "b": 0.5}}\n'])
+def test_lines_are_whole_and_counted_across_batches(line):
+    text = "".join(map(line.format, range(40_000)))
+    assert len(read([Source("r", text.encode())], Reading()).queries) == 40_000
+    with pytest.raises(InputError, match="Line 40001 "):
+        read([Source("r", f"{text}cut short".encode())], Reading())
+
+
+def test_json_lines_that_end_where_a_batch_does():
+    rows = [f'{{"id": {i}, "a": 1, "b": 0.5, "note": "{"x" * 200_000}"}}\n' for i in range(2)]
+    assert len(read([Source("r", "".join(rows).encode())], Reading()).queries) == 2
+
+
+def test_a_repeated_document_is_found_in_every_topic_of_a_long_run():
+    run = "".join(f"{q} Q0 d{r % 999} {r} {-r} t\n" for q in range(120) for r in range(1000))
+    qrels = "".join(f"{q} 0 d1 1\n" for q in range(120))
+    dataset = read([Source("a.run", run.encode()), Source("qrels", qrels.encode())], Reading())
+    assert any(note.text.endswith("at the best rank: 120.") for note in dataset.notes)
+    assert (dataset.metrics["RR"].scores == 0.5).all()
 
 
 def test_many_short_ids_are_sorted_as_text():
