@@ -47,8 +47,13 @@ def count_by_row(flags: Bools) -> Ints:
     return np.bitwise_count(np.packbits(flags, axis=1)).sum(axis=1, dtype=np.int64)
 
 
-def over_pairs(compute: Callable[[int, slice], Floats], systems: int, units: int) -> Floats:
+def over_pairs(
+    compute: Callable[[int, slice], Floats],
+    shape: tuple[int, ...],
+    progress: Progress | None = None,
+) -> Floats:
     """Joins `compute(first, seconds)` over all pairs along its last axis, a batch at a time."""
+    systems, units = shape
     width = max(1, CELLS_PER_BATCH // units)
     batches = [
         (first, slice(start, start + width))
@@ -56,14 +61,26 @@ def over_pairs(compute: Callable[[int, slice], Floats], systems: int, units: int
         for start in range(first + 1, systems, width)
     ]
     cells = systems * (systems - 1) // 2 * units
-    return np.concatenate(in_threads(lambda batch: compute(*batch), batches, cells), axis=-1)
+    return np.concatenate(
+        in_threads(lambda batch: compute(*batch), batches, cells, progress), axis=-1
+    )
 
 
 def in_threads(
-    compute: Callable[[Item], Result], items: Sequence[Item], cells: int
+    compute: Callable[[Item], Result],
+    items: Sequence[Item],
+    cells: int,
+    progress: Progress | None = None,
 ) -> list[Result]:
     """In order, so that no result depends on the number of cores. Small work gets no threads."""
     if cells < 8 * CELLS_PER_BATCH:
         return list(map(compute, items))
-    with ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
-        return list(pool.map(compute, items))
+    pool, results = ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)), []
+    try:
+        for result in pool.map(compute, items):
+            results.append(result)
+            if progress:
+                progress(len(results) / len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)  # `progress` raises to stop work that is not wanted
+    return results

@@ -21,14 +21,16 @@ def expanded_tail(n: int, alpha: float) -> float:
     return float(ndtr(-np.sqrt(n / (n - 1)) * stdtrit(n - 1, 1 - alpha / 2)))
 
 
-def bootstrap_intervals(scores: Floats, resampled: Floats, alpha: float) -> Floats:
+def bootstrap_intervals(
+    scores: Floats, resampled: Floats, alpha: float, progress: Progress | None = None
+) -> Floats:
     """The low ends and the high ends, as two rows, from the scores' `resampled_means`."""
     means = by_system(resampled)
 
     def ends(first: int, seconds: slice) -> Floats:
         return percentile_ends(means[seconds] - means[first], len(scores), alpha)
 
-    return without_noise(over_pairs(ends, *means.shape), pair_scales(scores))
+    return without_noise(over_pairs(ends, means.shape, progress), pair_scales(scores))
 
 
 def percentile_ends(resampled: Floats, n: int, alpha: float) -> Floats:

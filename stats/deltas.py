@@ -38,7 +38,7 @@ def deltas(scores: Floats) -> Deltas:
     return Deltas(
         system_means=rows.mean(axis=1),
         means=mean_deltas(scores),
-        medians=without_noise(over_pairs(medians, *rows.shape), typical[first] + typical[second]),
+        medians=without_noise(over_pairs(medians, rows.shape), typical[first] + typical[second]),
     )
 
 

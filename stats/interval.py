@@ -1,9 +1,8 @@
 """The interval of the mean difference, by the method that suits the scores."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from .arrays import Floats
+from .arrays import Floats, Progress
 from .bonett_price import bonett_price_intervals
 from .bootstrap import bootstrap_intervals, resampled_means
 
@@ -17,13 +16,17 @@ class IntervalMethod:
 
 
 def intervals(
-    scores: Floats, method: IntervalMethod, resample: Callable[..., Floats] = resampled_means
+    scores: Floats,
+    method: IntervalMethod,
+    resampled: Floats | None = None,
+    progress: Progress | None = None,
 ) -> Floats:
     """The low ends and the high ends for all pairs, as two rows, in the scores' own direction.
 
-    `resample` lets a caller keep the resampled means, which have other uses.
+    `resampled` takes the scores' `resampled_means`, if the caller has them.
     """
     if method.pass_score:
         return bonett_price_intervals(scores, method.alpha, method.pass_score)
-    resampled = resample(scores, method.resamples, method.seed)
-    return bootstrap_intervals(scores, resampled, method.alpha)
+    if resampled is None:
+        resampled = resampled_means(scores, method.resamples, method.seed)
+    return bootstrap_intervals(scores, resampled, method.alpha, progress)

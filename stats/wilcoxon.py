@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import bdtr, ndtr
 
-from .arrays import Floats, Ints, by_system, over_pairs
+from .arrays import Floats, Ints, Progress, by_system, over_pairs
 from .noise import tie_bands
 from .signed_ranks import SignedRanks, signed_ranks
 
@@ -21,7 +21,7 @@ class Wilcoxon:
     p_values: Floats
 
 
-def wilcoxon(scores: Floats, epsilon: float) -> Wilcoxon:
+def wilcoxon(scores: Floats, epsilon: float, progress: Progress | None = None) -> Wilcoxon:
     """The two-sided test for every pair of systems, on the units where they do not tie."""
     rows = by_system(scores)
     low, high = tie_bands(rows, epsilon)
@@ -32,7 +32,7 @@ def wilcoxon(scores: Floats, epsilon: float) -> Wilcoxon:
         gains = (rows[seconds] - rows[first]) * untied
         return summarise(signed_ranks(gains, np.maximum(magnitudes[seconds], magnitudes[first])))
 
-    wins, losses, rank_biserial, p_values = over_pairs(test, *rows.shape)
+    wins, losses, rank_biserial, p_values = over_pairs(test, rows.shape, progress)
     return Wilcoxon(wins.astype(np.int64), losses.astype(np.int64), rank_biserial, p_values)
 
 

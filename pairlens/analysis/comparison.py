@@ -2,21 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TypeVar
+from functools import cached_property
 
-from pairlens import stats
 from pairlens.analysis import labels
 from pairlens.analysis.align import ScoreMatrix, Selection, align
-from pairlens.analysis.memo import Memo
+from pairlens.analysis.memo import Memo, Result
 from pairlens.analysis.resolve import default_baseline, resolve, systems_with_scores
-from pairlens.analysis.results import MetricResult, Pair, rank_results
-from pairlens.model import progress
-from pairlens.model.dataset import Dataset, Floats
+from pairlens.analysis.results import MetricResult, Pair
+from pairlens.model.dataset import Dataset
 from pairlens.model.errors import InputError
 from pairlens.model.settings import Settings
-
-Result = TypeVar("Result")
 
 
 class Comparison:
@@ -57,44 +52,9 @@ class Comparison:
     def results(self) -> list[MetricResult]:
         return [self.result(m) for m in self.settings.metrics if m not in self.not_comparable]
 
-    def result(self, metric: str) -> MetricResult:
-        matrix, epsilon, alpha = self.matrix(metric), self.epsilon(metric), self.settings.alpha
-        chosen, remember = matrix.selection, self.memo.get
-        progress.report(f"Ranking on {metric}", 0)
-        ranks = remember(("ranks", chosen, epsilon), lambda: rank_results(matrix, epsilon))
-        return MetricResult(
-            matrix=matrix,
-            settings=self.settings,
-            epsilon=epsilon,
-            method=self.interval_method(matrix),
-            ranks=ranks,
-            nemenyi=remember(
-                ("nemenyi", chosen, epsilon, alpha),
-                lambda: stats.nemenyi(ranks.friedman, matrix.n, alpha),
-            ),
-            deltas=remember(("deltas", chosen), lambda: stats.deltas(matrix.scores)),
-            intervals=self.intervals(matrix),
-        )
-
-    def intervals(self, matrix: ScoreMatrix) -> Floats:
-        method = self.interval_method(matrix)
-        return self.memo.get(
-            ("intervals", matrix.selection, method),
-            lambda: stats.intervals(matrix.scores, method, lambda *_: self.resampled(matrix)),
-        )
-
-    def resampled(self, matrix: ScoreMatrix) -> Floats:
-        """Each system's mean in each resample."""
-        draws = self.settings.resamples, self.settings.seed
-        report = partial(progress.report, f"Resampling {matrix.selection.metric}")
-        return self.memo.get(
-            ("resampled", matrix.selection, draws),
-            lambda: stats.resampled_means(matrix.scores, *draws, report),
-        )
-
-    def interval_method(self, matrix: ScoreMatrix) -> stats.IntervalMethod:
-        chosen = self.settings
-        return stats.IntervalMethod(chosen.alpha, chosen.resamples, chosen.seed, matrix.pass_score)
+    def result(self, metric: str, systems: tuple[str, ...] = ()) -> MetricResult:
+        matrix = self.matrix(metric, systems)
+        return MetricResult(matrix, self.settings, self.epsilon(metric), self.memo)
 
     def matrix(self, metric: str, systems: tuple[str, ...] = ()) -> ScoreMatrix:
         selection = self.selection(metric, systems)

@@ -81,7 +81,7 @@ def _guard_breach(comparison: Comparison, metric: str) -> GuardBreach | None:
     allowance = max(
         dict(comparison.settings.allowance).get(metric, 0), baseline_mean * percent / 100
     )
-    ends = comparison.intervals(matrix)[:, 0]
+    ends = comparison.result(metric, comparison.pair_names).intervals[:, 0]
     tool_noise = comparison.dataset.metrics[metric].default_epsilon
     beyond = stats.without_noise(
         matrix.direction * ends + allowance + tool_noise, baseline_mean + allowance

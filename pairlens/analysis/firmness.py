@@ -106,6 +106,6 @@ def first_place_shares(comparison: Comparison) -> dict[str, float]:
     matrix, method = comparison.primary.matrix, comparison.primary.method
     shares = comparison.memo.get(
         ("first place", matrix.selection, method),
-        lambda: stats.first_place_shares(matrix.direction * comparison.resampled(matrix)),
+        lambda: stats.first_place_shares(matrix.direction * comparison.primary.resampled),
     )
     return dict(sorted(zip(comparison.systems, shares.tolist(), strict=True), key=lambda s: -s[1]))

@@ -74,7 +74,7 @@ def suspect_groups(comparison: Comparison, column: str) -> list[GroupResult]:
 def _intervals(comparison: Comparison, matrix: ScoreMatrix, column: str, wanted: Bools) -> Floats:
     """Each group is resampled when it is first wanted, and never again."""
     units = grouped_units(comparison, matrix, column)
-    method = replace(comparison.interval_method(matrix), pass_score=stats.pass_score(units.scores))
+    method = replace(comparison.primary.method, pass_score=stats.pass_score(units.scores))
     known = comparison.memo.get(
         ("group intervals", matrix.selection, column, method),
         lambda: np.full((2, len(units.names)), np.inf),

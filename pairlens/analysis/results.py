@@ -1,12 +1,15 @@
 """The results for one metric: all systems together, and each pair."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from pairlens import stats
 from pairlens.analysis.align import ScoreMatrix
+from pairlens.analysis.memo import Memo, Result
+from pairlens.model import progress
 from pairlens.model.dataset import Bools, Floats
 from pairlens.model.settings import Settings
 
@@ -66,34 +69,14 @@ def pair_place(columns: list[int], systems: int) -> int:
     return first * (2 * systems - first - 1) // 2 + second - first - 1
 
 
-@dataclass(frozen=True)
-class RankResults:
-    """All that depends on epsilon."""
-
-    friedman: stats.Friedman
-    wilcoxon: stats.Wilcoxon
-    cliffs_delta: Floats
-
-
-def rank_results(matrix: ScoreMatrix, epsilon: float) -> RankResults:
-    scores = matrix.oriented
-    return RankResults(
-        stats.friedman(stats.ranks_within_units(scores, epsilon)),
-        stats.wilcoxon(scores, epsilon),
-        stats.cliffs_delta(scores, epsilon),
-    )
-
-
 @dataclass(frozen=True, eq=False)
 class MetricResult:
+    """Each part is computed when first asked for, and remembered under what it depends on."""
+
     matrix: ScoreMatrix
     settings: Settings
     epsilon: float
-    method: stats.IntervalMethod
-    ranks: RankResults
-    nemenyi: stats.Nemenyi
-    deltas: stats.Deltas
-    intervals: Floats
+    memo: Memo
 
     @property
     def metric(self) -> str:
@@ -103,9 +86,68 @@ class MetricResult:
     def systems(self) -> tuple[str, ...]:
         return self.matrix.selection.systems
 
-    @property
+    @cached_property
+    def method(self) -> stats.IntervalMethod:
+        chosen = self.settings
+        return stats.IntervalMethod(
+            chosen.alpha, chosen.resamples, chosen.seed, self.matrix.pass_score
+        )
+
+    @cached_property
     def friedman(self) -> stats.Friedman:
-        return self.ranks.friedman
+        return self._remember(
+            ("friedman", self.epsilon),
+            lambda: stats.friedman(stats.ranks_within_units(self.matrix.oriented, self.epsilon)),
+        )
+
+    @cached_property
+    def nemenyi(self) -> stats.Nemenyi:
+        alpha = self.settings.alpha
+        return self._remember(
+            ("nemenyi", self.epsilon, alpha),
+            lambda: stats.nemenyi(self.friedman, self.matrix.n, alpha),
+        )
+
+    @cached_property
+    def wilcoxon(self) -> stats.Wilcoxon:
+        return self._remember(
+            ("wilcoxon", self.epsilon),
+            lambda: stats.wilcoxon(self.matrix.oriented, self.epsilon, self._step("Testing pairs")),
+        )
+
+    @cached_property
+    def cliffs_delta(self) -> Floats:
+        return self._remember(
+            ("cliff", self.epsilon), lambda: stats.cliffs_delta(self.matrix.oriented, self.epsilon)
+        )
+
+    @cached_property
+    def deltas(self) -> stats.Deltas:
+        return self._remember("deltas", lambda: stats.deltas(self.matrix.scores))
+
+    @cached_property
+    def resampled(self) -> Floats:
+        """Each system's mean in each resample."""
+        draws = self.settings.resamples, self.settings.seed
+        return self._remember(
+            ("resampled", draws),
+            lambda: stats.resampled_means(self.matrix.scores, *draws, self._step("Resampling")),
+        )
+
+    @cached_property
+    def intervals(self) -> Floats:
+        def compute() -> Floats:
+            resampled = None if self.method.pass_score else self.resampled
+            step = self._step("Finding intervals")
+            return stats.intervals(self.matrix.scores, self.method, resampled, step)
+
+        return self._remember(("intervals", self.method), compute)
+
+    def _remember(self, step: Hashable, compute: Callable[[], Result]) -> Result:
+        return self.memo.get((step, self.matrix.selection), compute)
+
+    def _step(self, name: str) -> Callable[[float], None]:
+        return partial(progress.report, f"{name} on {self.metric}")
 
     @cached_property
     def means(self) -> dict[str, float]:
@@ -134,7 +176,7 @@ class MetricResult:
     def separated(self, method: str) -> Bools:
         """A symmetric table of the systems, in the order of `ranking`."""
         if method == "wilcoxon":
-            by_pair = stats.holm(self.ranks.wilcoxon.p_values) < self.settings.alpha
+            by_pair = stats.holm(self.wilcoxon.p_values) < self.settings.alpha
         else:
             critical = {
                 "nemenyi": self.nemenyi.critical_difference,
@@ -160,7 +202,7 @@ class MetricResult:
     @cached_property
     def _columns(self) -> list[np.ndarray]:
         """The fields of `Pair`, for all pairs."""
-        test, n = self.ranks.wilcoxon, self.matrix.n
+        test, n = self.wilcoxon, self.matrix.n
         holm = self.holm(test.p_values)
         names = np.array(self.systems, object)
         first, second = stats.pairs_of(len(names))
@@ -186,7 +228,7 @@ class MetricResult:
             "holm_p": np.where(np.isnan(holm), np.array(None), holm),
             "nemenyi_p": self.nemenyi.p_values,
             "rank_biserial": test.rank_biserial,
-            "cliffs_delta": self.ranks.cliffs_delta,
+            "cliffs_delta": self.cliffs_delta,
             "verdict": verdicts,
         }
         return [columns[name] for name in PAIR_FIELDS]

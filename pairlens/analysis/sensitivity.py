@@ -1,6 +1,6 @@
 """The finding for the chosen pair as epsilon grows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -88,8 +88,5 @@ def _passes_holm(comparison: Comparison, p: float, epsilon: float) -> bool:
         and stats.least_holm(p, _test_among(matrix, near, epsilon).p_values) >= chosen.alpha
     ):
         return False
-    p_values = comparison.memo.get(
-        ("all p-values", matrix.selection, epsilon),
-        lambda: stats.wilcoxon(matrix.oriented, epsilon).p_values,
-    )
+    p_values = replace(result, epsilon=epsilon).wilcoxon.p_values
     return stats.holm(p_values)[pair_place([baseline, candidate], k)] < chosen.alpha

@@ -14,13 +14,14 @@ from tests.support import dataset, wide
 
 def test_epsilon_never_redoes_the_bootstrap_nor_resamples_the_ranks(monkeypatch):
     first = pairlens.compare(wide(80, {"a": 0, "b": 0.1})).report.comparison
-    first.results()
+    assert first.pair
 
     def again(**changes):
         return Comparison(first.dataset, replace(first.settings, **changes), first.memo).pair
 
     with monkeypatch.context() as patch:
         patch.delattr(stats, "intervals")
+        patch.delattr(stats, "resampled_means")
         assert again(epsilon=(("score", 0.05),)).ties > first.pair.ties
     for name in ("wilcoxon", "ranks_within_units", "cliffs_delta"):
         monkeypatch.delattr(stats, name)

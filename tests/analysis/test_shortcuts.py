@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import rankdata
+from streamlit.testing.v1 import AppTest
 
 import pairlens
 from pairlens import stats
@@ -13,6 +14,7 @@ from pairlens.analysis import firmness
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.groups import pair_by_group, suspect_groups
 from pairlens.analysis.sensitivity import sensitivity
+from pairlens.model import progress
 
 
 def made_up(seed, n, k, spread):
@@ -70,6 +72,29 @@ def test_one_bootstrap_serves_every_alpha_and_the_first_places(resampled_sizes):
     means = comparison.primary.means
     assert next(iter(firmness.first_place_shares(comparison))) == min(means, key=means.get)
     assert resampled_sizes == [50]
+
+
+def test_the_lists_of_queries_need_no_test_and_no_bootstrap(monkeypatch):
+    comparison_id = pairlens.compare(made_up(0, 50, 3, 1)).store().id
+    for name in ("wilcoxon", "cliffs_delta", "resampled_means"):
+        monkeypatch.delattr(stats, name)
+    app = AppTest.from_string("import app\napp.main()", default_timeout=60)
+    for view in ({}, {"query": "q1"}):
+        app.query_params = {"id": comparison_id, "page": "queries"} | view
+        assert not app.run().exception
+        assert any("<table" in element.proto.body for element in app.get("html"))
+
+
+def test_long_work_reports_its_progress_and_can_be_stopped():
+    result, steps = pairlens.compare(made_up(0, 2000, 40, 1), resamples=1000), []
+    with progress.reported_to(lambda *_: 1 / 0), pytest.raises(ZeroDivisionError):
+        result.to_dict()
+    with progress.reported_to(lambda step, share: steps.append((step.split()[0], share))):
+        result.to_dict()
+    for name in ("Testing", "Resampling", "Finding"):
+        shares = [share for step, share in steps if step == name]
+        assert shares == sorted(set(shares))
+        assert len(shares) > 2
 
 
 @pytest.mark.parametrize("n", [2, 3, 8, 9])
