@@ -4,10 +4,11 @@ import os
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import combinations
+from itertools import product
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -18,9 +19,7 @@ from benchmarks.measuring import Figure, at_most, duration, peak_of
 from tests.browser.driving import Server, settle, upload
 from tests.support import program
 
-MOVES = 15
-SYSTEMS = 10
-PAIRS = list(combinations(range(SYSTEMS), 2))
+MOVES = 6
 PAGES = ("overview", "pairs", "queries", "groups", "decision", "report", "data")
 # Times the next run in the browser: from the event that starts it until the frame that follows
 # the server's last message and the last change to the page, whichever is later.
@@ -100,38 +99,40 @@ def figures() -> Iterator[Figure]:
 
 
 def _moves(page: Page) -> Iterator[Figure]:
-    def go(**changes: str) -> None:
-        page.evaluate(GO, changes)
+    """Each move takes turns with a rerun of the same view, on every kind of score."""
+    times: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    def fresh(name: str, view: str = "") -> None:
-        """New data, so that no move finds its result remembered."""
-        link = pairlens.share(made_up.with_groups(made_up.wide(7_000, SYSTEMS), 10))
-        opened(page, f"{link}&page={name}{view}")
+    def go(**changes: str) -> float:
+        return timed(page, lambda: page.evaluate(GO, changes))
 
-    def against_redraw(what: str, move: Callable[[int], float]) -> Figure:
-        times = [(move(turn), timed(page, go)) for turn in range(MOVES)]
-        moved, redrawn = map(statistics.median, zip(*times, strict=True))
-        return at_most(f"{what}, against a redraw", moved, redrawn, 1.5)
+    def press(key: str) -> float:
+        return timed(page, lambda: page.keyboard.press(key))
 
-    def press_right(_: int) -> float:
-        return timed(page, lambda: page.keyboard.press("ArrowRight"))
+    for kind, name in product(made_up.KINDS, PAGES[:5]):
+        # New data, so that no move finds its result remembered.
+        link = pairlens.share(made_up.with_groups(made_up.wide(7_000, 10, kind), 10))
+        opened(page, f"{link}&page={name}").get_by_role("slider", name="Tie epsilon").focus()
+        title = name.capitalize()
+        for _ in range(MOVES):
+            times[f"Moving epsilon on {title}"].append((press("ArrowRight"), go()))
+        for turn in range(MOVES):
+            moved = go(baseline="system0", candidate=f"system{turn + 1}")
+            times[f"Changing the pair on {title}"].append((moved, go()))
+        for _ in range(MOVES):
+            go(page="queries" if name == "overview" else "overview")
+            times[f"Changing page to {title}"].append((go(page=name), go()))
+        if name == "queries":
+            opened(page, f"{link}&page=queries&show=all&query=q5")
+            times["Changing the query"] += [(press("ArrowRight"), go()) for _ in range(MOVES)]
 
-    def change_pair(turn: int) -> float:
-        baseline, candidate = PAIRS[turn]
-        return timed(page, lambda: go(baseline=f"system{baseline}", candidate=f"system{candidate}"))
-
-    def arrive(name: str, _: int) -> float:
-        timed(page, lambda: go(page="queries" if name == "overview" else "overview"))
-        return timed(page, lambda: go(page=name))
-
-    for name in PAGES[:5]:
-        fresh(name)
-        page.get_by_role("slider", name="Tie epsilon").focus()
-        yield against_redraw(f"Moving epsilon on {name.capitalize()}", press_right)
-        yield against_redraw(f"Changing the pair on {name.capitalize()}", change_pair)
-        yield against_redraw(f"Changing page to {name.capitalize()}", partial(arrive, name))
-    fresh("queries", "&show=all&query=q5")
-    yield against_redraw("Changing the query", press_right)
+    medians = {
+        what: [statistics.median(side) for side in zip(*pairs, strict=True)]
+        for what, pairs in sorted(times.items(), reverse=True)
+    }
+    for what, (moved, redrawn) in medians.items():
+        yield at_most(f"{what}, against a redraw", moved, redrawn, 1.5)
+    slowest = max(moved for pairs in times.values() for moved, _ in pairs)
+    yield Figure("The slowest single one of those moves", duration(slowest), "0.5 s", slowest < 0.5)
 
 
 def _next_query(page: Page) -> Figure:

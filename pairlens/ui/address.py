@@ -1,6 +1,7 @@
 """The address bar, which is the only place where the state of a view is kept."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -33,7 +34,16 @@ def _changed(now: dict[str, list[str]], changes: Changes) -> dict[str, str | Seq
 def linker() -> Callable[[Changes], str]:
     """Makes links from the present address, which is slow to ask Streamlit for."""
     now = parameters()
-    return lambda changes: f"?{urlencode(_changed(now, changes), doseq=True)}"
+
+    @cache  # a page's hundreds of links are made of the same few parts
+    def part(name: str, value: str | tuple[str, ...]) -> str:
+        return urlencode({name: value}, doseq=True)
+
+    def href(changes: Changes) -> str:
+        items = _changed(now, changes).items()
+        return "?" + "&".join(part(n, v if isinstance(v, str) else tuple(v)) for n, v in items)
+
+    return href
 
 
 def go(changes: Changes) -> None:

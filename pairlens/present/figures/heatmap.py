@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def pair_heatmap(comparison: Comparison, shown: Sequence[str], measure: str) -> 
         [[""] * k for _ in shown],
         [[""] * k for _ in shown],
     )
-    for row, column in np.argwhere(~np.eye(k, dtype=bool)).tolist():
+    for row, column in permutations(range(k), 2):
         pair = result.pair(shown[column], shown[row])
         value = getattr(pair, measure.replace("-", "_"))
         if value is None:

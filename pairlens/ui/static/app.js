@@ -31,8 +31,9 @@ if (!window.pairlensReady) {
     if (event.target.id === "copy-link") return copyLink(event.target);
     if (event.target.dataset.copy) return copy(event.target, decodeURIComponent(event.target.dataset.copy));
     if (!event.target.closest("#copy-note")) document.getElementById("copy-note")?.setAttribute("hidden", "");
-    const row = getSelection().isCollapsed ? event.target.closest(".pl thead + tbody tr") : null;
-    const link = event.target.closest('.pl a[href^="?"]') ?? row?.querySelector("td:first-child a");
+    // A whole row of a table, or cell of a heatmap, leads where its first link does.
+    const around = getSelection().isCollapsed ? event.target.closest(".heatmap td, .pl thead + tbody tr") : null;
+    const link = event.target.closest('.pl a[href^="?"]') ?? around?.querySelector(":scope > a, td:first-child a");
     if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
       follow(link);
