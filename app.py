@@ -64,8 +64,7 @@ def draw_comparison(visit: Visit) -> None:
                 controls.folded_controls(visit)
         show.text("", link=("New comparison", {"id": None}))
     draw_notices(visit)
-    with st.container(key=f"page-{page}"):
-        PAGES[page].draw(visit)
+    PAGES[page].draw(visit)
 
 
 def draw_notices(visit: Visit) -> None:

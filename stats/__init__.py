@@ -5,7 +5,7 @@ from .bars import bars, pairs_without_bar
 from .bonett_price import pass_score
 from .bootstrap import first_place_shares, resampled_means
 from .by_group import intervals_by_group, wilcoxon_by_group
-from .cliff import cliffs_delta
+from .cliff import cliffs_delta, pooled
 from .concentration import concentration_p
 from .deltas import Deltas, deltas, mean_deltas
 from .fragility import wins_that_carry_the_gain, wins_to_spare
@@ -48,6 +48,7 @@ __all__ = [
     "pairs_without_bar",
     "pass_score",
     "permutation_p",
+    "pooled",
     "ranks_within_units",
     "resampled_means",
     "routed_and_single",

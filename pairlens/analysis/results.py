@@ -117,9 +117,11 @@ class MetricResult:
 
     @cached_property
     def cliffs_delta(self) -> Floats:
-        return self._remember(
-            ("cliff", self.epsilon), lambda: stats.cliffs_delta(self.matrix.oriented, self.epsilon)
-        )
+        def compute() -> Floats:
+            pool = self._remember("pooled", lambda: stats.pooled(self.matrix.oriented))
+            return stats.cliffs_delta(pool, self.epsilon)
+
+        return self._remember(("cliff", self.epsilon), compute)
 
     @cached_property
     def deltas(self) -> stats.Deltas:

@@ -33,8 +33,7 @@ def static(name: str) -> str:
 
 def page_setup() -> None:
     st.html(f"<style>{markup.stylesheet()}{static('app.css')}{static('charts.css')}</style>")
-    with st.container(key="script"):
-        st.html(f"<script>{static('app.js')}</script>", unsafe_allow_javascript=True)
+    st.html(f"<script>{static('app.js')}</script>", unsafe_allow_javascript=True)
 
 
 def text(words: str, style: str = "", link: tuple[str, address.Changes] | None = None) -> None:
@@ -53,8 +52,7 @@ def table(data: Table) -> None:
 
 
 def titled_table(data: Table) -> None:
-    heading(data.title)
-    table(data)
+    st.html(markup.part("heading", data.title) + markup.part("table", data, address.linker()))
 
 
 def statements(items: Sequence[Statement]) -> None:

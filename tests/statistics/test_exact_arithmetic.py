@@ -64,9 +64,9 @@ def test_cliffs_delta(table, epsilon, scale):
         / len(table) ** 2
         for first, second in column_pairs(table)
     ]
-    assert stats.cliffs_delta(floats(table, scale), float(epsilon) * scale) == pytest.approx(
-        expected
-    )
+    assert stats.cliffs_delta(
+        stats.pooled(floats(table, scale)), float(epsilon) * scale
+    ) == pytest.approx(expected)
 
 
 @given(tables)
