@@ -20,6 +20,11 @@ from tests.browser.driving import Server, settle, upload
 from tests.support import program
 
 MOVES = 6
+LARGE = [
+    (1_000_000, 10, "four decimals"),
+    (1_000_000, 10, "continuous"),
+    (1_000, 500, "four decimals"),
+]
 PAGES = ("overview", "pairs", "queries", "groups", "decision", "report", "data")
 # Times the next run in the browser: from the event that starts it until the frame that follows
 # the server's last message and the last change to the page, whichever is later.
@@ -92,10 +97,13 @@ def figures() -> Iterator[Figure]:
         page.add_init_script(STOPWATCH)
         with dashboard():
             yield from _moves(page)
+            yield _while_held(page)
             yield _next_query(page)
             yield _growth(page)
-        with dashboard() as (server, folder):
-            yield _million(page, server, folder)
+        for n, k, kind in LARGE:
+            with dashboard() as (server, folder):
+                made_up.with_groups(made_up.wide(n, k, kind), 10).to_csv(folder / "large.csv")
+                yield _upload(page, server, folder / "large.csv", f"{n:,} × {k}, {kind},")
 
 
 def _moves(page: Page) -> Iterator[Figure]:
@@ -125,14 +133,28 @@ def _moves(page: Page) -> Iterator[Figure]:
             opened(page, f"{link}&page=queries&show=all&query=q5")
             times["Changing the query"] += [(press("ArrowRight"), go()) for _ in range(MOVES)]
 
-    medians = {
-        what: [statistics.median(side) for side in zip(*pairs, strict=True)]
-        for what, pairs in sorted(times.items(), reverse=True)
-    }
-    for what, (moved, redrawn) in medians.items():
+    for what, pairs in sorted(times.items(), key=lambda item: item[0].split()[:2], reverse=True):
+        moved, redrawn = map(statistics.median, zip(*pairs, strict=True))
         yield at_most(f"{what}, against a redraw", moved, redrawn, 1.5)
     slowest = max(moved for pairs in times.values() for moved, _ in pairs)
     yield Figure("The slowest single one of those moves", duration(slowest), "0.5 s", slowest < 0.5)
+
+
+def _while_held(page: Page) -> Figure:
+    """How often the numbers change while the slider is dragged across in three seconds."""
+    opened(page, pairlens.share(made_up.with_groups(made_up.wide(7_000, 10), 10)))
+    box = page.get_by_role("slider", name="Tie epsilon").bounding_box()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    findings, started = set(), time.perf_counter()
+    while (share := (time.perf_counter() - started) / 3) < 1:
+        page.mouse.move(box["x"] + share * box["width"], box["y"])
+        findings.add(page.locator(".finding").inner_text())
+        page.wait_for_timeout(20)
+    page.mouse.up()
+    return Figure(
+        "Answers while epsilon is dragged", f"{(len(findings) - 1) / 3:.0f} a second", "", None
+    )
 
 
 def _next_query(page: Page) -> Figure:
@@ -162,11 +184,10 @@ def _growth(page: Page) -> Figure:
     )
 
 
-def _million(page: Page, server: Server, folder: Path) -> Figure:
-    made_up.with_groups(made_up.wide(1_000_000, 10), 10).to_csv(folder / "million.csv")
+def _upload(page: Page, server: Server, file: Path, what: str) -> Figure:
     page.goto(server.address)
     started = time.perf_counter()
-    upload(page, folder / "million.csv")
+    upload(page, file)
     page.wait_for_selector("progress", timeout=120_000)
     page.wait_for_selector(".stMain table", timeout=120_000)
     first_answer = time.perf_counter() - started
@@ -176,7 +197,7 @@ def _million(page: Page, server: Server, folder: Path) -> Figure:
         f"{peak / 1e9:.1f} GB; answer in {duration(first_answer)}, slowest page {duration(slowest)}"
     )
     return Figure(
-        "Uploading 1,000,000 × 10 and opening every page",
+        f"Uploading {what} and opening every page",
         measured,
         "under 3 GB, with progress",
         peak < 3e9,

@@ -29,6 +29,9 @@ def figures() -> Iterator[Figure]:
         )
         large = {
             "1,000,000 × 10, wide": lambda: made_up.wide(1_000_000, 10).to_csv(file),
+            "1,000,000 × 10, continuous": lambda: made_up.wide(1_000_000, 10, "continuous").to_csv(
+                file
+            ),
             "1,000,000 × 10, long with groups": lambda: made_up.long(1_000_000, 10).to_csv(
                 file, index=False
             ),

@@ -128,8 +128,10 @@ def scores_table(comparison: Comparison, query: int, systems: Sequence[str]) -> 
     def score(metric: str, record: Record) -> Cell:
         digits = digits_for(comparison, metric)
         text = digits.score(record["scores"][metric])
+        if record["system"] != names[1]:
+            return Cell(text)
         change = queries.pair_scores(comparison, np.array([query]), metric)
-        if record["system"] != names[1] or not change.outcomes[0]:
+        if not change.outcomes[0]:
             return Cell(text)
         return Cell(text, tone=TONES[change.outcomes[0]], aside=digits.delta(change.deltas[0]))
 

@@ -1,6 +1,7 @@
 """Work that is skipped for speed changes no result."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from pairlens import stats
 from pairlens.analysis import firmness
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.groups import pair_by_group, suspect_groups
+from pairlens.analysis.memo import Memo
 from pairlens.analysis.sensitivity import sensitivity
 from pairlens.model import progress
 
@@ -95,6 +97,15 @@ def test_long_work_reports_its_progress_and_can_be_stopped():
         shares = [share for step, share in steps if step == name]
         assert shares == sorted(set(shares))
         assert len(shares) > 2
+
+
+def test_large_tables_push_out_each_other_and_no_small_result():
+    memo = Memo()
+    memo.get("bootstrap", lambda: "first")
+    for number, size in enumerate([2**28, 2**28, 2**28, 2**30]):
+        assert len(memo.get(number, partial(np.empty, size, np.uint8))) == size
+    assert memo.get("bootstrap", lambda: "again") == "first"
+    assert [memo.get(number, lambda: None) is None for number in range(4)] == [1, 0, 0, 1]
 
 
 @pytest.mark.parametrize("n", [2, 3, 8, 9])
