@@ -1,7 +1,6 @@
 """One metric as a complete table of units by systems."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from pairlens import stats
 from pairlens.analysis.labels import family_codes, grouping_by
 from pairlens.model.dataset import Bools, Dataset, Floats, Ints
 from pairlens.model.errors import InputError
+from pairlens.model.lazy import cached_property
 from pairlens.model.phrases import counted, listed
 from pairlens.model.settings import NO_FAMILY
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cached_property
 
 from pairlens.analysis import labels
 from pairlens.analysis.align import ScoreMatrix, Selection, align
@@ -11,6 +10,7 @@ from pairlens.analysis.resolve import default_baseline, resolve, systems_with_sc
 from pairlens.analysis.results import MetricResult, Pair
 from pairlens.model.dataset import Dataset
 from pairlens.model.errors import InputError
+from pairlens.model.lazy import cached_property
 from pairlens.model.settings import Settings
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from pairlens.analysis.align import ScoreMatrix
 from pairlens.analysis.memo import Memo, Result
 from pairlens.model import progress
 from pairlens.model.dataset import Bools, Floats
+from pairlens.model.lazy import cached_property
 from pairlens.model.settings import Settings
 
 OPPOSITE = {"better": "worse", "worse": "better"}

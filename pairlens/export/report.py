@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from pairlens.analysis import queries
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.sensitivity import sensitivity
 from pairlens.model.errors import InputError
+from pairlens.model.lazy import cached_property
 from pairlens.model.phrases import listed
 from pairlens.model.reading import Reading, Role
 from pairlens.model.review import Review, statuses

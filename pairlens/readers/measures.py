@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -12,6 +11,7 @@ import pyarrow.compute as pc
 
 from pairlens.model.dataset import Bools, Ints
 from pairlens.model.errors import InputError
+from pairlens.model.lazy import cached_property
 from pairlens.model.metric_names import conventional_name, metric_key
 from pairlens.readers.columns import Labels
 

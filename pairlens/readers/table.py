@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pyarrow as pa
 from bs4 import UnicodeDammit
 
 from pairlens.model.dataset import Ints, Note
 from pairlens.model.errors import InputError
+from pairlens.model.lazy import cached_property
 from pairlens.model.phrases import shortened
 from pairlens.model.reading import Reading, Role, Source
 from pairlens.readers import limits

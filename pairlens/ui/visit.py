@@ -1,7 +1,6 @@
 """What a page is given: the comparison that the address describes."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
@@ -9,6 +8,7 @@ import streamlit as st
 from pairlens.analysis.comparison import Comparison
 from pairlens.analysis.diagram import MOST_SHOWN, leaders
 from pairlens.export.report import Report
+from pairlens.model.lazy import cached_property
 from pairlens.model.review import Review, wrongly_labelled
 from pairlens.model.settings import Settings
 from pairlens.sharing.links import settings_from, spelled

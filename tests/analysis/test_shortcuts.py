@@ -1,5 +1,6 @@
 """Work that is skipped for speed changes no result."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -106,6 +107,18 @@ def test_large_tables_push_out_each_other_and_no_small_result():
         assert len(memo.get(number, partial(np.empty, size, np.uint8))) == size
     assert memo.get("bootstrap", lambda: "again") == "first"
     assert [memo.get(number, lambda: None) is None for number in range(4)] == [1, 0, 0, 1]
+
+
+def test_one_visitors_bootstrap_does_not_hold_up_anothers():
+    slow, quick = (pairlens.compare(made_up(seed, 50, 3, 1)) for seed in (0, 1))
+    answers = []
+
+    def meanwhile(*_):
+        answers.append(pool.submit(lambda: quick.pair).result(timeout=20))
+
+    with ThreadPoolExecutor(1) as pool, progress.reported_to(meanwhile):
+        assert slow.pair not in answers
+    assert answers
 
 
 @pytest.mark.parametrize("n", [2, 3, 8, 9])
