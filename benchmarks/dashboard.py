@@ -99,7 +99,6 @@ def figures() -> Iterator[Figure]:
             yield from _moves(page)
             yield _while_held(page)
             yield _next_query(page)
-            yield _growth(page)
         for n, k, kind in LARGE:
             with dashboard() as (server, folder):
                 made_up.with_groups(made_up.wide(n, k, kind), 10).to_csv(folder / "large.csv")
@@ -133,7 +132,7 @@ def _moves(page: Page) -> Iterator[Figure]:
             opened(page, f"{link}&page=queries&show=all&query=q5")
             times["Changing the query"] += [(press("ArrowRight"), go()) for _ in range(MOVES)]
 
-    for what, pairs in sorted(times.items(), key=lambda item: item[0].split()[:2], reverse=True):
+    for what, pairs in sorted(times.items(), key=lambda item: item[0].split()[:3], reverse=True):
         moved, redrawn = map(statistics.median, zip(*pairs, strict=True))
         yield at_most(f"{what}, against a redraw", moved, redrawn, 1.5)
     slowest = max(moved for pairs in times.values() for moved, _ in pairs)
@@ -168,20 +167,6 @@ def _next_query(page: Page) -> Figure:
 
 def _first_visits(page: Page) -> list[float]:
     return [timed(page, partial(page.evaluate, GO, {"page": name})) for name in PAGES]
-
-
-def _growth(page: Page) -> Figure:
-    times = []
-    for n in (10_000, 100_000):
-        opened(page, f"{pairlens.share(made_up.with_groups(made_up.wide(n, 5), 10))}&page=queries")
-        times.append(_first_visits(page))
-    worst = max(large / small for small, large in zip(*times, strict=True))
-    return Figure(
-        "Ten times the queries: the page that grows most",
-        f"{worst:.1f}× the time",
-        "at most 13×",
-        worst <= 13,
-    )
 
 
 def _upload(page: Page, server: Server, file: Path, what: str) -> Figure:

@@ -36,14 +36,17 @@ def figures() -> Iterator[Figure]:
             yield Figure(
                 f"{n:,} × {k}, {kind}", measured, f"{least}×, aim {aim}×", theirs >= least * ours
             )
-    for n, k in ((7_000, 10), (100_000, 20)):
-        yield _on_request(n, k)
+    for n, k in ((300, 5), (7_000, 10), (100_000, 20)):
+        # The kind of score on which it fares worst.
+        yield max((_on_request(n, k, kind) for kind in made_up.KINDS), key=lambda found: found[0])[
+            1
+        ]
 
 
-def _on_request(n: int, k: int) -> Figure:
+def _on_request(n: int, k: int, kind: str) -> tuple[float, Figure]:
     timings = []
     for _ in range(5):
-        frame, started = made_up.with_groups(made_up.wide(n, k), 50), time.perf_counter()
+        frame, started = made_up.with_groups(made_up.wide(n, k, kind), 50), time.perf_counter()
         result = pairlens.compare(frame)
         result.to_dict()
         plain = time.perf_counter() - started
@@ -54,6 +57,5 @@ def _on_request(n: int, k: int) -> Figure:
         )
         timings.append((sum(map(seconds, parts)), plain))
     extra, plain = sorted(timings, key=lambda pair: pair[0] / pair[1])[2]
-    return at_most(
-        f"50 groups, decision and sensitivity, against the comparison, {n:,} × {k}", extra, plain, 3
-    )
+    what = f"50 groups, decision and sensitivity, against the comparison, {n:,} × {k}, {kind}"
+    return extra / plain, at_most(what, extra, plain, 3)

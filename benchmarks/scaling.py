@@ -1,7 +1,9 @@
-"""Ten times the queries: how time and memory grow for each reader and report."""
+"""Ten times the queries: how time and memory grow for each reader, report and page."""
 
 import io
 import json
+import os
+import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,12 +11,15 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+from streamlit.testing.v1 import AppTest
 
 import pairlens
+from app import PAGES
 from benchmarks import made_up
 from benchmarks.measuring import Figure, seconds
 from benchmarks.reading import Files, as_csv, as_json_lines, read_files
 from pairlens.export.formats import ExportOptions, export
+from pairlens.ui import cache
 from tests.reading import tool_outputs
 
 MOST_TIME, MOST_MEMORY = 13, 10
@@ -128,9 +133,23 @@ def _report(frame: Any, kind: str) -> None:
     export(pairlens.compare(frame).report, kind, ExportOptions(table=REPORTS[kind]))
 
 
+def _page(comparison_id: str, name: str) -> None:
+    """The server's share of a first visit, from loading the data set on."""
+    cache._opened.clear()
+    app = AppTest.from_string("import app\napp.main()", default_timeout=60)
+    app.query_params = {"id": comparison_id, "page": name}
+    if app.run().exception:
+        raise SystemExit(f"The {name} page failed")
+
+
 def figures() -> Iterator[Figure]:
     for name, (n, make) in READERS.items():
         yield growth(f"reading {name}", *(partial(read_files, make(size)) for size in (n, 10 * n)))
     frames = [made_up.with_groups(_wide(n, 5), 10) for n in (10_000, 100_000)]
     for kind in REPORTS:
         yield growth(f"the {kind} report", *(partial(_report, frame, kind) for frame in frames))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PAIRLENS_STORE"] = f"sqlite:///{folder}/store.db"
+        ids = [pairlens.compare(frame).store().id for frame in frames]
+        for name in PAGES:
+            yield growth(f"the {name} page", *(partial(_page, saved, name) for saved in ids))

@@ -47,14 +47,13 @@ class Numbers:
 def numbers_in(column: pa.Array, decimal: str = "point") -> Numbers:
     if column.type == pa.float32():
         column = column.cast(TEXT)  # 0.1 as it was written, not 0.10000000149
-    if decimal == "point" or not is_text(column):
-        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            _floats(column[:FIRST_CELLS])  # Arrow writes a message for each cell that fails
-            values = _floats(column)
-            if not ((values > LARGEST) | (values < -LARGEST)).any():
-                return Numbers(values)
-    texts = column.cast(TEXT)
-    plain = _plain_numbers(texts, decimal)
+    pointed = _marks_swapped(column) if decimal == "comma" and is_text(column) else column
+    with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        _floats(pointed[:FIRST_CELLS])  # Arrow writes a message for each cell that fails
+        values = _floats(pointed)
+        if not ((values > LARGEST) | (values < -LARGEST)).any():
+            return Numbers(values)
+    texts, plain = column.cast(TEXT), _plain_numbers(pointed.cast(TEXT))
     is_left = np.isnan(plain.values)
     if is_left.all():
         return _spelled_numbers(texts.dictionary_encode(), decimal, plain.values[:0])
@@ -69,13 +68,13 @@ def _floats(column: pa.Array) -> Floats:
     return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 
-def _plain_numbers(texts: pa.Array, decimal: str) -> Numbers:
+def _plain_numbers(texts: pa.Array) -> Numbers:
     """Reads the cells that need no regular expression, which is far slower. The rest are NaN."""
     none = Numbers(np.broadcast_to(np.nan, len(texts)))
     first_cells = "".join(texts[:FIRST_CELLS].drop_null().to_pylist())
     if not re.search(r"\d", first_cells):
         return none
-    mark, unit = "," if decimal == "comma" else ".", "%" * ("%" in first_cells)
+    unit = "%" * ("%" in first_cells)
     cells = pc.ascii_trim(texts, " ") if " " in first_cells else texts
     if unit:
         bare = pc.ascii_rtrim(cells, unit)
@@ -84,21 +83,22 @@ def _plain_numbers(texts: pa.Array, decimal: str) -> Numbers:
     unsigned = pc.ascii_ltrim(cells, "-")
     amid_digits = pc.ascii_trim(unsigned, "0123456789")
     has_digits = pc.less(pc.binary_length(amid_digits), pc.binary_length(unsigned))
-    is_plain = pc.and_(has_digits, pc.or_(pc.equal(amid_digits, mark), pc.equal(amid_digits, "")))
+    is_plain = pc.and_(has_digits, pc.or_(pc.equal(amid_digits, "."), pc.equal(amid_digits, "")))
     cells = pc.if_else(is_plain, cells, NO_TEXT)
     with suppress(pa.ArrowInvalid):
-        values = _floats(cells if mark == "." else _with_points(cells))
+        values = _floats(cells)
         if not (np.abs(values) > LARGEST).any():
             had_percent = bool(unit and is_plain.true_count)
             return Numbers(values / 100 if unit else values, had_percent=had_percent)
     return none
 
 
-def _with_points(cells: pa.Array) -> pa.Array:
-    """Points for commas. One byte for another needs no search cell by cell."""
-    valid, offsets, letters = cells.buffers()
-    letters = pa.py_buffer(letters.to_pybytes().replace(b",", b"."))
-    return pa.Array.from_buffers(TEXT, len(cells), [valid, offsets, letters], offset=cells.offset)
+def _marks_swapped(texts: pa.Array) -> pa.Array:
+    """Points for commas and commas for points, in one pass over all the cells' bytes."""
+    valid, offsets, letters = texts.buffers()
+    swapped = pa.py_buffer(letters.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
+    buffers = [valid, offsets, swapped]
+    return pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
 
 
 def _spelled_numbers(column: pa.DictionaryArray, decimal: str, others: Floats) -> Numbers:

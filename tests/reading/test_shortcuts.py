@@ -31,6 +31,15 @@ def test_plain_cells_read_as_spelled_ones(cells, decimal):
     np.testing.assert_equal(vars(found), vars(expected))
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["1,5", "1.234", None], [1.5, 1234, np.nan]), (["-2,5e-1"], [-0.25]), ([None], [np.nan])],
+)
+def test_decimal_commas_beside_thousands_points(cells, expected):
+    found = numbers.numbers_in(pa.array(["9", *cells], TEXT)[1:], "comma")
+    np.testing.assert_equal(found.values, expected)
+
+
 @pytest.mark.parametrize("odd", ["", " q7 ", "한글", "q1\0", "12345678", "123456789", None])
 def test_short_ids_keep_their_spelling_and_order(odd, monkeypatch):
     ids = [f"q{i}" for i in np.random.default_rng(0).integers(900, size=MANY_ROWS)]
