@@ -53,6 +53,17 @@ def with_errors(n: int) -> Files:
     return as_csv(frame.mask(failed), index=True, na_rep="Error")
 
 
+def with_percent_signs(n: int) -> Files:
+    return as_csv((100 * made_up.wide(n, 20)).round(2).astype(str) + "%", index=True)
+
+
+def with_answers(n: int) -> Files:
+    frame = made_up.long(n, 5)
+    return as_csv(
+        frame.assign(answer='지어낸 "답", a made-up answer.\n' * 13 + frame["ndcg"].astype(str))
+    )
+
+
 def as_json_lines(frame: pd.DataFrame) -> Files:
     return {"r.jsonl": frame.to_json(orient="records", lines=True).encode()}
 
@@ -74,6 +85,8 @@ def figures() -> Iterator[Figure]:
             lambda: wide_csv(260_000, "continuous", **EUROPEAN),
             partial(parse_csv, **EUROPEAN),
         ),
+        "wide CSV, per cent signs": (lambda: with_percent_signs(700_000), parse_csv),
+        "long CSV with Korean answers": (lambda: with_answers(40_000), parse_csv),
         "JSON Lines": (lambda: as_json_lines(made_up.long(135_000, 10)), parse_json_lines),
         "TREC runs, scored": (lambda: made_up.trec(1_700), parse_trec),
     }

@@ -55,6 +55,8 @@ def numbers_in(column: pa.Array, decimal: str = "point") -> Numbers:
             return Numbers(values)
     texts, plain = column.cast(TEXT), _plain_numbers(pointed.cast(TEXT))
     is_left = np.isnan(plain.values)
+    if not is_left.any():
+        return plain
     if is_left.all():
         return _spelled_numbers(texts.dictionary_encode(), decimal, plain.values[:0])
     rest = texts.filter(is_left).dictionary_encode()
@@ -79,18 +81,21 @@ def _plain_numbers(texts: pa.Array) -> Numbers:
     if unit:
         bare = pc.ascii_rtrim(cells, unit)
         has_unit = pc.equal(pc.subtract(pc.binary_length(cells), pc.binary_length(bare)), 1)
-        cells = pc.if_else(has_unit, bare, NO_TEXT)
+        cells = _only(bare, has_unit)
     unsigned = pc.ascii_ltrim(cells, "-")
     amid_digits = pc.ascii_trim(unsigned, "0123456789")
     has_digits = pc.less(pc.binary_length(amid_digits), pc.binary_length(unsigned))
     is_plain = pc.and_(has_digits, pc.or_(pc.equal(amid_digits, "."), pc.equal(amid_digits, "")))
-    cells = pc.if_else(is_plain, cells, NO_TEXT)
     with suppress(pa.ArrowInvalid):
-        values = _floats(cells)
+        values = _floats(_only(cells, is_plain))
         if not (np.abs(values) > LARGEST).any():
             had_percent = bool(unit and is_plain.true_count)
             return Numbers(values / 100 if unit else values, had_percent=had_percent)
     return none
+
+
+def _only(cells: pa.Array, kept: pa.Array) -> pa.Array:
+    return pc.if_else(kept, cells, NO_TEXT) if kept.false_count else cells
 
 
 def _marks_swapped(texts: pa.Array) -> pa.Array:
