@@ -73,6 +73,13 @@ def _epsilon(visit: Visit) -> None:
     def setting(value: float | None) -> Any:
         return with_value(visit.asked.epsilon, comparison.metric, value)
 
+    drawn_for = address.parameters().get("epsilon")
+
+    def typed(value: float | None) -> None:
+        # A busy browser sends the box's earlier value along with the slider's next move.
+        if address.parameters().get("epsilon") == drawn_for:
+            visit.change(epsilon=setting(value))
+
     slider(
         "Tie epsilon",
         "epsilon",
@@ -80,13 +87,7 @@ def _epsilon(visit: Visit) -> None:
         f"{epsilon:.12g}",
         "Scores that differ by this much or less count as a tie. Means do not change.",
     )
-    amount(
-        "Exact epsilon",
-        epsilon,
-        lambda value: visit.change(epsilon=setting(value)),
-        step=step,
-        label_visibility="collapsed",
-    )
+    amount("Exact epsilon", epsilon, typed, step=step, label_visibility="collapsed")
     show.text(
         f"Epsilon turns {counted(queries.ties_from_epsilon(comparison), 'query')} into ties.",
         "caption",

@@ -103,7 +103,12 @@ def click_point(page, chart, symbol, place):
     figure = page.get_by_role("figure", name=chart)
     series = figure.locator("text").filter(has_text=symbol)
     expect(series).to_be_attached()
-    settle(page)
+    sees(page, "Each point is a query")
+    # Figures above it, and the font, still move it as they arrive.
+    page.wait_for_function(
+        """() => document.fonts.status === "loaded" && [...document.querySelectorAll(
+            ".stMain .stBidiComponent")].every(one => one.querySelector(".figure > *"))"""
+    )
     figure.scroll_into_view_if_needed()
     glyph = series.evaluate(
         """(text, place) => {
@@ -114,6 +119,7 @@ def click_point(page, chart, symbol, place):
         place,
     )
     page.mouse.move(glyph["x"] - 3, glyph["y"] + 3)
+    expect(figure.locator(".pointer span")).to_be_visible()
     hint = figure.locator(".pointer span").inner_text()
     page.mouse.down()
     page.mouse.up()

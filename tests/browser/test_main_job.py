@@ -71,11 +71,13 @@ def test_upload_compare_click_through_and_share(serve, visit):
     )
 
 
-def test_the_answer_follows_a_held_slider_and_back_undoes_the_drag(home, visit):
+@pytest.mark.parametrize("slowdown", [1, 3])
+def test_the_answer_follows_a_held_slider_and_back_undoes_the_drag(home, visit, slowdown):
     page = visit(f"{pairlens.share(SAMPLE)}&epsilon=0.0123")
     slider = page.get_by_role("slider", name="Tie epsilon")
     at_first = f"{pairlens.compare(SAMPLE, epsilon=0.0123).pair.ties} ties"
     sees(page, at_first)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     box, seen = slider.bounding_box(), set()
     page.mouse.move(box["x"] + 10, box["y"] + box["height"] / 2)
     page.mouse.down()
