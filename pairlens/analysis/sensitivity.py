@@ -82,11 +82,9 @@ def _passes_holm(comparison: Comparison, p: float, epsilon: float) -> bool:
         return stats.holm(np.array([p, *theirs]))[0] < chosen.alpha
     # Systems with near means have large p-values, and enough of those settle it.
     enough = 2 + int(2 * np.sqrt(chosen.alpha / p))
-    near = np.argsort(result.deltas.system_means)[max(0, k - enough) // 2 :][:enough].tolist()
-    if (
-        enough < k
-        and stats.least_holm(p, _test_among(matrix, near, epsilon).p_values) >= chosen.alpha
-    ):
-        return False
+    if enough < k:
+        near = np.argsort(result.deltas.system_means)[(k - enough) // 2 :][:enough].tolist()
+        if stats.least_holm(p, _test_among(matrix, near, epsilon).p_values) >= chosen.alpha:
+            return False
     p_values = replace(result, epsilon=epsilon).wilcoxon.p_values
     return stats.holm(p_values)[pair_place([baseline, candidate], k)] < chosen.alpha

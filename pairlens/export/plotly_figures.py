@@ -55,7 +55,7 @@ def heatmap_figure(heatmap: Heatmap) -> go.Figure:
     return go.Figure(cells).update_layout(
         template=TEMPLATE,
         title=_text(heatmap.title),
-        height=160 + 44 * len(heatmap.rows),
+        height=160 + 44 * len(heatmap.row_labels),
         xaxis=_named(heatmap.column_labels) | {"side": "top"},
         yaxis=_named(heatmap.row_labels) | {"autorange": "reversed"},
     )

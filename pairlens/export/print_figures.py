@@ -129,7 +129,7 @@ def _cd(layout: CdLayout, width: float, font_size: float) -> Figure:
 
 
 def _heatmap(heatmap: Heatmap, legend: str, width: float, font_size: float) -> Figure:
-    k, line = len(heatmap.rows), 1.3 * font_size / POINTS_PER_INCH
+    k, line = len(heatmap.row_labels), 1.3 * font_size / POINTS_PER_INCH
     row_height = line * (max(1, *(label.count("\n") for label in heatmap.row_labels)) + 1.5)
     figure = Figure((width, k * row_height + 5.5 * line))
     left = _inches_wide(figure, heatmap.row_labels) + 0.06

@@ -130,7 +130,7 @@ def labels_of(column: pa.Array) -> Labels:
 def _encoded(column: pa.Array) -> tuple[pa.Array, Ints]:
     has_few_values = len(column[:FEWEST_TO_PACK].unique()) < FEWEST_TO_PACK / 20
     packed = column if has_few_values else _as_integers(column)
-    if packed is not column and _all_differ(packed[:MANY_ROWS]) and _all_differ(packed):
+    if packed is not column and _all_differ(packed):
         return column, np.arange(len(column), dtype=np.int32)
     encoded = packed.dictionary_encode()
     codes = (encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices).to_numpy()
@@ -148,6 +148,8 @@ def ascending_order(texts: pa.Array) -> Ints:
 
 
 def _all_differ(numbers: pa.Array) -> bool:
+    if len(numbers) > MANY_ROWS and not _all_differ(numbers[:MANY_ROWS]):  # repeats show early
+        return False
     ordered = np.sort(numbers.to_numpy())
     return bool((ordered[1:] != ordered[:-1]).all())
 

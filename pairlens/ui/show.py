@@ -40,7 +40,8 @@ def text(words: str, style: str = "", link: tuple[str, address.Changes] | None =
     """`style` is finding, caption, notice or problem."""
     label, target = link or ("", None)
     if words or link:
-        st.html(markup.part("paragraph", words, style, target, label, address.linker()))
+        href = address.linker() if link else None
+        st.html(markup.part("paragraph", words, style, target, label, href))
 
 
 def heading(words: str) -> None:

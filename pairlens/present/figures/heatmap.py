@@ -34,7 +34,6 @@ LONGEST_COLUMN_NAME = 9
 @dataclass(frozen=True)
 class Heatmap:
     title: str
-    rows: list[str]
     columns: list[str]
     row_labels: list[str]
     column_labels: list[str]
@@ -91,7 +90,6 @@ def pair_heatmap(comparison: Comparison, shown: Sequence[str], measure: str) -> 
     return Heatmap(
         MEASURES[measure],
         [*shown],
-        [*shown],
         row_labels,
         column_labels,
         shades,
@@ -124,7 +122,6 @@ def group_heatmap(comparison: Comparison, shown: Sequence[str], column: str) -> 
     texts = [[digits.delta(delta) for delta in deltas[row]] for row in rows]
     return Heatmap(
         title="Mean delta against the baseline",
-        rows=names,
         columns=systems,
         row_labels=[wrapped(f"{units.names[row]} ({units.queries[row]:,})", 28, 2) for row in rows],
         column_labels=[wrapped(name, 16 if len(systems) > 4 else 24, 5) for name in systems],
